@@ -66,7 +66,7 @@ public abstract class CommandTestBase {
         stderr.reset();
         Terminal terminal = new Terminal(new ByteArrayInputStream(stdin), stdout, stderr, false, onTerminal);
         return dispatch(
-                List.of(words), new Invoker(environment, home, "0027", 4700, home.resolve("pintail"), terminal));
+                List.of(words), new Invoker(environment, home, "0027", 4700, home.resolve("pintail"), terminal, null));
     }
 
     /** The tests of other modules override this, to reach their own commands. */

@@ -20,7 +20,7 @@ class ConnectionTest extends CommandTestBase {
     private final Answer ended = Answer.ok(Works.job().items(3L, 3, 0).ended(Completion.EndOfJob, ""));
 
     @Test
-    void waitRidesOutARestartOnAnotherPort() throws Exception {
+    void waitSurvivesARestartOnAnotherPort() throws Exception {
         head.on("GET /work/last", Answer.ok(Works.job()));
         head.on("GET /work/12", Answer.ok(Works.job()));
         CompletableFuture<Outcome> waiting = CompletableFuture.supplyAsync(() -> ducc("wait", "last"));
@@ -75,7 +75,7 @@ class ConnectionTest extends CommandTestBase {
     }
 
     @Test
-    void onlyWaitingCommandsBearALongRateLimit() {
+    void onlyWaitingCommandsOutlastALongRateLimit() {
         head.on("GET /work/12", Answer.throttled(60));
 
         ducc("status", "12").assertFailed(Exit.FAILED, "too many requests");

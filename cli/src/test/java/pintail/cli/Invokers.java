@@ -15,6 +15,6 @@ public final class Invokers {
     public static Invoker silent(Path folder, Map<String, String> environment) {
         OutputStream nowhere = OutputStream.nullOutputStream();
         Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, false, false);
-        return new Invoker(environment, folder, "0022", 4700, Path.of("/opt/pintail"), terminal);
+        return new Invoker(environment, folder, "0022", 4700, Path.of("/opt/pintail"), terminal, null);
     }
 }

@@ -13,6 +13,7 @@ import pintail.client.Request;
 import pintail.protocol.Json;
 import pintail.protocol.api.AdministratorsView;
 
+/** {@code ducc administrators}: lists the cluster's administrators, and the bad lines of their file. */
 public final class AdministratorsCommand implements Command {
     @Override
     public Syntax syntax() {

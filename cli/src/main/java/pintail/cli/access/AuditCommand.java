@@ -13,6 +13,7 @@ import pintail.client.Api;
 import pintail.client.Request;
 import pintail.protocol.api.AuditEntry;
 
+/** {@code ducc audit}: lists the audit log, newest first. */
 public final class AuditCommand implements Command {
     private static final int SHOWN = 50;
     private static final Option<String> USER = Option.text("--user", "USER", "Only what this user did or tried");
@@ -30,11 +31,11 @@ public final class AuditCommand implements Command {
     @Override
     public int run(Arguments arguments, Invoker caller) {
         boolean json = arguments.has(Option.JSON);
-        int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
+        int maxEntries = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
         Request first = Request.get("/audit")
                 .with("user", arguments.get(USER).orElse(null))
-                .with("limit", most);
-        Api.Listing<AuditEntry> listing = Api.of(caller).list(first, AuditEntry[].class, most);
+                .with("limit", maxEntries);
+        Api.Listing<AuditEntry> listing = Api.of(caller).list(first, AuditEntry[].class, maxEntries);
         if (json) {
             caller.terminal().printJson(listing.entries());
             return Exit.OK;
@@ -53,7 +54,7 @@ public final class AuditCommand implements Command {
         }
         caller.terminal().print(table.toString());
         if (listing.more()) {
-            caller.terminal().note("These are the newest " + most + "; --limit N shows more.");
+            caller.terminal().note("These are the newest " + maxEntries + "; --limit N shows more.");
         }
         return Exit.OK;
     }

@@ -13,6 +13,7 @@ import pintail.client.Request;
 import pintail.protocol.Json;
 import pintail.protocol.api.SubmissionsView;
 
+/** {@code ducc submissions}: shows whether the head accepts new work, and blocks or unblocks it. */
 public final class SubmissionsCommand implements Command {
     private static final Option<String> REASON = Option.text("--reason", "TEXT", "What those who submit are told");
 

@@ -12,6 +12,7 @@ import pintail.client.Api;
 import pintail.client.Credentials;
 import pintail.protocol.Json;
 
+/** {@code ducc token}: prints the caller's bearer token. {@link TokenVerbs} manages named tokens. */
 public final class TokenCommand implements Command {
     @Override
     public Syntax syntax() {

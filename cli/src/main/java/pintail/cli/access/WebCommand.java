@@ -15,6 +15,7 @@ import pintail.protocol.Json;
 import pintail.protocol.api.SignIn;
 import pintail.protocol.units.Counts;
 
+/** {@code ducc web}: prints a one-time link that signs a browser in, or signs the caller's browsers out. */
 public final class WebCommand implements Command {
     private static final Option<Boolean> SIGN_OUT = Option.flag("--sign-out", "Sign all your browsers out instead");
 

@@ -26,6 +26,7 @@ import pintail.protocol.Json;
 import pintail.protocol.state.BackupManifest;
 import pintail.protocol.units.Sizes;
 
+/** {@code ducc backup}: downloads a backup from the head. The file appears only once it is complete. */
 public final class BackupCommand implements Command {
     @Override
     public Syntax syntax() {

@@ -16,6 +16,7 @@ import pintail.client.ClusterApi;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ClassesView;
 
+/** {@code ducc classes}: lists the scheduling classes, or has the head reload their file. */
 public final class ClassesCommand implements Command {
     @Override
     public Syntax syntax() {

@@ -5,7 +5,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.api.DrainOrder;
 
-/** How a node is to be emptied. */
+/** The options of the commands that drain a node. */
 public final class DrainOptions {
     private static final Option<String> REASON = Option.text("--reason", "TEXT", "Why, for those who look at the node");
     private static final Option<String> DEADLINE =

@@ -16,6 +16,7 @@ import pintail.protocol.daemon.LogLevel;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.text.Refusal;
 
+/** {@code ducc log-level}: shows or changes the log levels of the head or an agent. */
 public final class LogLevelCommand implements Command {
     private static final Option<String> LOGGER =
             Option.of("--logger", "NAME", "One of Pintail's packages or classes (default all)", String::strip);

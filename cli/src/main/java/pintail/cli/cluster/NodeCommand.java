@@ -1,6 +1,5 @@
 package pintail.cli.cluster;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +12,12 @@ import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.client.ClusterApi;
-import pintail.client.Deadline;
 import pintail.client.Failure;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
+/** {@code ducc node}: shows, changes, drains or resumes one node. {@link MembershipVerbs} has its other verbs. */
 public final class NodeCommand implements Command {
     private static final Syntax.Operands NAME = Syntax.Operands.named("NAME");
     private static final Option<List<Map.Entry<String, String>>> ATTRIBUTE =
@@ -93,20 +92,7 @@ public final class NodeCommand implements Command {
     private static int drain(Arguments arguments, Invoker caller) {
         ClusterApi cluster = ClusterApi.of(caller);
         NodeView node = cluster.drain(name(arguments), DrainOptions.order(arguments));
-        return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
-    }
-
-    public static NodeView awaitEmpty(ClusterApi cluster, NodeView draining) {
-        NodeView node = draining;
-        cluster.api().rideOutRestarts(Deadline.never());
-        while (node.shares() > 0) {
-            Deadline.pause(Duration.ofMillis(250));
-            node = cluster.node(node.name());
-            if (node.drain() == null) {
-                throw Failure.failed("node " + node.name() + " was resumed before it was empty");
-            }
-        }
-        return node;
+        return show(arguments.has(WAIT) ? cluster.awaitEmpty(node) : node, arguments, caller);
     }
 
     private static int show(NodeView node, Arguments arguments, Invoker caller) {

@@ -12,6 +12,7 @@ import pintail.client.ClusterApi;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Sizes;
 
+/** {@code ducc nodes}: lists the nodes and their free resources. */
 public final class NodesCommand implements Command {
     @Override
     public Syntax syntax() {

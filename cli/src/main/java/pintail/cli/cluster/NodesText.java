@@ -16,7 +16,7 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 
-/** Nodes, in words. */
+/** Formats nodes for the terminal. */
 public final class NodesText {
     private NodesText() {}
 

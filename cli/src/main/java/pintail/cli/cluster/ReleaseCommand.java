@@ -18,6 +18,7 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
+/** {@code ducc release}: lists the work and services that are on hold after a restore, or lets them run. */
 public final class ReleaseCommand implements Command {
     private static final Option<Boolean> ALL = Option.flag("--all", "Everything that is held");
     private static final Option<ServiceName> SERVICE =

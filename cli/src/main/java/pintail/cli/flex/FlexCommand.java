@@ -29,6 +29,7 @@ import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.units.Counts;
 
+/** {@code ducc flex}: starts, scales and stops the elastic YARN. */
 public final class FlexCommand implements Command {
     private static final Option<Integer> INSTANCES =
             Option.count("--instances", "How many (default 1)", 0, Integer.MAX_VALUE);
@@ -39,7 +40,7 @@ public final class FlexCommand implements Command {
     private static final Option<String> TIME_ZONE =
             Option.text("--time-zone", "ZONE", "The zone of --cron (default: this machine's)");
 
-    /** The head's word does not decide what is overwritten here. */
+    /** Fixed here, so that the head's response cannot choose which files are overwritten. */
     private static final List<String> CLIENT_FILES = List.of("core-site.xml", "yarn-site.xml", "log4j.properties");
 
     @Override

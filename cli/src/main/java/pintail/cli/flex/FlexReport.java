@@ -23,13 +23,13 @@ import pintail.protocol.flex.FlexView;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkState;
 
-/** What a command says about the tasks that it has added or removed, after the wait that it was asked for. */
+/** Prints the outcome of a change to YARN's tasks, and with {@code --wait} waits for it to take effect. */
 final class FlexReport {
     private static final Option<Boolean> WAIT = Option.flag("--wait", "Return when it has taken effect");
     static final List<Option<?>> OPTIONS = List.of(WAIT, WaitCommand.TIMEOUT, Option.JSON);
 
     private static final Duration PAUSE = Duration.ofMillis(250);
-    private static final Duration QUIET = Duration.ofSeconds(5);
+    private static final Duration FIRST_NOTE_DELAY = Duration.ofSeconds(5);
 
     private final Arguments arguments;
     private final Invoker caller;
@@ -98,15 +98,15 @@ final class FlexReport {
         }
         Deadline deadline = WaitCommand.deadline(arguments);
         flex.api().rideOutRestarts(deadline);
-        Deadline quiet = Deadline.after(QUIET);
-        String told = "";
+        Deadline quiet = Deadline.after(FIRST_NOTE_DELAY);
+        String lastPrinted = "";
         for (Optional<String> why = obstacle.apply(flex.view()); why.isPresent(); why = obstacle.apply(flex.view())) {
             if (deadline.passed()) {
                 throw new Failure(Failure.Kind.TIMED_OUT, "the timeout passed, and " + why.get());
             }
-            if (quiet.passed() && !why.get().equals(told)) {
-                told = why.get();
-                terminal.note(Texts.oneLine(told));
+            if (quiet.passed() && !why.get().equals(lastPrinted)) {
+                lastPrinted = why.get();
+                terminal.note(Texts.oneLine(lastPrinted));
             }
             Deadline.pause(deadline.cap(PAUSE));
         }

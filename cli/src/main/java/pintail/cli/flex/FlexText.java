@@ -9,7 +9,7 @@ import pintail.protocol.flex.FlexView;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** The elastic YARN, for people. */
+/** Formats the elastic YARN's state and configuration for the terminal. */
 final class FlexText {
     private FlexText() {}
 

@@ -11,6 +11,7 @@ import pintail.client.PoolApi;
 import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolView;
 
+/** {@code ducc env}: manages the two fixed levels of the pool tree, environments and their base pools. */
 public final class EnvCommand implements Command {
     @Override
     public Syntax syntax() {

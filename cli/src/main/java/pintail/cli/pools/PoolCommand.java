@@ -16,6 +16,7 @@ import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolView;
 
+/** {@code ducc pool}: lists, creates, changes, imports and deletes quota pools. */
 public final class PoolCommand implements Command {
     private static final Syntax.Operands PATH = Syntax.Operands.named("PATH");
 

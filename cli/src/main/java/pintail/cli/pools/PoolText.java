@@ -17,7 +17,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.units.Counts;
 
-/** Pools, for people. */
+/** Formats quota pools for the terminal. */
 final class PoolText {
     private PoolText() {}
 

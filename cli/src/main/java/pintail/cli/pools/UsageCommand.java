@@ -21,6 +21,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.api.UsageReport;
 
+/** {@code ducc usage}: reports the resource-hours of users and pools, as a table, JSON or CSV. */
 public final class UsageCommand implements Command {
     private static final Option<String> SINCE = Option.text(
             "--since", "TIME", "A date, an instant or how long ago, such as 7d (default: 30d before the end)");

@@ -97,9 +97,9 @@ final class DiscoverVerb {
         Predicate<String> isOurs = arguments
                 .get(INTERFACE)
                 .<Predicate<String>>map(name -> name::equals)
-                .orElse(waysInto(network));
-        Closeable turn = takeTurn(network);
-        try (turn;
+                .orElse(arrivesFrom(network));
+        Closeable discoveryLock = lockNetwork(network);
+        try (discoveryLock;
                 LogFollower follower =
                         arguments.has(FROM_START) ? LogFollower.fromStart(log) : LogFollower.fromEnd(log)) {
             caller.terminal().note("Following " + log + " for new machines on " + network);
@@ -112,12 +112,12 @@ final class DiscoverVerb {
     }
 
     /** A machine on another network of the DHCP server is somebody's desktop, and must not be wiped. */
-    private static Predicate<String> waysInto(Subnet network) throws IOException {
-        Set<String> cards = NetworkInterface.networkInterfaces()
-                .filter(card -> card.inetAddresses().anyMatch(address -> isIn(network, address.getHostAddress())))
+    private static Predicate<String> arrivesFrom(Subnet network) throws IOException {
+        Set<String> interfaces = NetworkInterface.networkInterfaces()
+                .filter(nic -> nic.inetAddresses().anyMatch(address -> isIn(network, address.getHostAddress())))
                 .map(NetworkInterface::getName)
                 .collect(toSet());
-        return via -> cards.contains(via) || isIn(network, via);
+        return via -> interfaces.contains(via) || isIn(network, via);
     }
 
     private static boolean isIn(Subnet network, String address) {
@@ -125,7 +125,7 @@ final class DiscoverVerb {
     }
 
     /** Two at once would each name some of the machines. */
-    private static Closeable takeTurn(Subnet network) throws IOException {
+    private static Closeable lockNetwork(Subnet network) throws IOException {
         Path lock = Path.of(
                 System.getProperty("java.io.tmpdir"),
                 "ducc-discover-" + System.getProperty("user.name") + "-" + network.base() + ".lock");
@@ -154,7 +154,7 @@ final class DiscoverVerb {
                     : api.hosts().stream().map(HostView::mac).collect(toSet());
             for (Mac mac : asking) {
                 if (found < wanted && !known.contains(mac)) {
-                    watch.take(api.add(naming.order(mac, found++, null)));
+                    watch.update(api.add(naming.order(mac, found++, null)));
                 }
             }
             if (lines.isEmpty()) {

@@ -10,7 +10,7 @@ import pintail.protocol.provision.HostView;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
-/** The node database for people. */
+/** Formats provisioned hosts and their attributes for the terminal. */
 final class HostText {
     private HostText() {}
 

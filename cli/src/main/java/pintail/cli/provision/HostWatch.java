@@ -15,7 +15,7 @@ import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
 
-/** Prints each step that some hosts take. */
+/** Polls hosts that are being installed, and prints each change of their stage. */
 final class HostWatch {
     static final Duration POLL = Duration.ofMillis(500);
 
@@ -23,7 +23,7 @@ final class HostWatch {
     private final ProvisionApi api;
     private final Terminal terminal;
     private final boolean json;
-    private String trouble = "";
+    private String lastProblem = "";
 
     HostWatch(ProvisionApi api, Terminal terminal, boolean json) {
         this.api = api;
@@ -31,7 +31,7 @@ final class HostWatch {
         this.json = json;
     }
 
-    void take(HostView host) {
+    void update(HostView host) {
         HostView before = last.put(host.name(), host);
         if (before == null || !HostText.line(before).equals(HostText.line(host))) {
             terminal.println(json ? Json.write(host) : HostText.line(host));
@@ -41,12 +41,12 @@ final class HostWatch {
     /** One that was removed meanwhile is dropped. */
     void refresh() {
         String problem = api.view().problem();
-        if (!problem.isEmpty() && !problem.equals(trouble)) {
+        if (!problem.isEmpty() && !problem.equals(lastProblem)) {
             terminal.warn(problem);
         }
-        trouble = problem;
+        lastProblem = problem;
         for (HostView host : unfinished()) {
-            Api.ifFound(() -> api.host(host.name())).ifPresentOrElse(this::take, () -> last.remove(host.name()));
+            Api.ifFound(() -> api.host(host.name())).ifPresentOrElse(this::update, () -> last.remove(host.name()));
         }
     }
 

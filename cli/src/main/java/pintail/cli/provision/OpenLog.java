@@ -12,13 +12,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One file of a log, whatever it is called by now, and how far it has been read. */
+/** An open log file and the position up to which it has been read. It stays valid when the file is renamed. */
 final class OpenLog implements Closeable {
     /** In bytes. A longer line is dropped whole, since a part of it might read as something else. */
     static final int MAX_LINE_LENGTH = 8192;
 
     static final int MAX_PER_READ = 512 * 1024;
-    private static final int REMEMBERED = 1024;
+    private static final int TAIL_LENGTH = 1024;
 
     private final FileChannel channel;
     private final Object key;
@@ -56,7 +56,7 @@ final class OpenLog implements Closeable {
             take(bytes[i], lines);
         }
         position += bytes.length - known;
-        lastRead = Arrays.copyOfRange(bytes, Math.max(0, bytes.length - REMEMBERED), bytes.length);
+        lastRead = Arrays.copyOfRange(bytes, Math.max(0, bytes.length - TAIL_LENGTH), bytes.length);
         return bytes.length - known < MAX_PER_READ;
     }
 
@@ -73,8 +73,8 @@ final class OpenLog implements Closeable {
         }
     }
 
-    private byte[] bytesAt(long start, int most) throws IOException {
-        ByteBuffer buffer = ByteBuffer.allocate((int) Math.max(0, Math.min(most, channel.size() - start)));
+    private byte[] bytesAt(long start, int maxBytes) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate((int) Math.max(0, Math.min(maxBytes, channel.size() - start)));
         int count = 0;
         while (buffer.hasRemaining() && count >= 0) {
             count = channel.read(buffer, start + buffer.position());

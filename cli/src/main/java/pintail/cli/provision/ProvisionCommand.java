@@ -23,6 +23,10 @@ import pintail.protocol.provision.ProvisionView;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
+/**
+ * {@code ducc provision}: manages the hosts that the head installs. {@code bin/ducc} hands the verbs that need no
+ * cluster to the provisioner's own main class.
+ */
 public final class ProvisionCommand implements Command {
     private static final Syntax.Operands HOST = Syntax.Operands.named("HOST");
     private static final Option<BootAction> BOOT = Option.of(
@@ -145,7 +149,7 @@ public final class ProvisionCommand implements Command {
         ProvisionApi api = ProvisionApi.of(caller);
         for (Option<Boolean> part : TEXTS) {
             if (arguments.has(part)) {
-                // A log comes from a machine that has proved nothing, and must not steer the terminal.
+                // The log comes from an unauthenticated machine, so its control characters are removed.
                 caller.terminal()
                         .print(api.text(host(arguments), part.name().substring(2))
                                 .replaceAll("[\\p{Cc}&&[^\n\t]]", ""));
@@ -163,7 +167,7 @@ public final class ProvisionCommand implements Command {
                 .map(name -> api.host(new NodeName(name.strip())).name())
                 .distinct()
                 .toList();
-        hosts.forEach(host -> watch.take(api.reinstall(host, DrainOptions.order(arguments))));
+        hosts.forEach(host -> watch.update(api.reinstall(host, DrainOptions.order(arguments))));
         if (arguments.has(WAIT)) {
             api.api().rideOutRestarts(Deadline.never());
             watch.awaitInstalls();

@@ -29,7 +29,7 @@ final class ControlVerbs {
                 """).with(List.of(MORE)),
                 (arguments, caller) -> {
                     ServiceReport report = new ServiceReport(arguments, caller);
-                    return report.onceAvailable(report.services()
+                    return report.printWhenAvailable(report.services()
                             .start(arguments.id(), arguments.get(MORE).orElse(null)));
                 });
     }
@@ -44,7 +44,7 @@ final class ControlVerbs {
                 """).with(List.of(FEWER)),
                 (arguments, caller) -> {
                     ServiceReport report = new ServiceReport(arguments, caller);
-                    return report.onceStopped(report.services()
+                    return report.printWhenStopped(report.services()
                             .stop(arguments.id(), arguments.get(FEWER).orElse(null)));
                 });
     }
@@ -60,7 +60,7 @@ final class ControlVerbs {
     private static Verb order(String word, String summary, BiFunction<ServiceApi, String, ServiceView> call) {
         return new Verb(word, summary, ServiceCommand.plain(word), (arguments, caller) -> {
             ServiceReport report = new ServiceReport(arguments, caller);
-            return report.atOnce(call.apply(report.services(), arguments.id()));
+            return report.print(call.apply(report.services(), arguments.id()));
         });
     }
 }

@@ -81,13 +81,13 @@ final class RegistryVerbs {
                             + " has no check, so it counts as available a second after it starts, and a hang goes unseen:"
                             + " give --check-url, --check-command or --check-tcp");
         }
-        return report.onceAvailable(service);
+        return report.printWhenAvailable(service);
     }
 
     private static int runModify(Arguments arguments, Invoker caller) {
         ServiceReport report = new ServiceReport(arguments, caller);
         ObjectNode changes = ServiceFlags.changes(command(arguments), arguments, caller);
-        return report.onceAvailable(report.services().modify(arguments.id(), changes));
+        return report.printWhenAvailable(report.services().modify(arguments.id(), changes));
     }
 
     private static int runUnregister(Arguments arguments, Invoker caller) {

@@ -11,6 +11,7 @@ import pintail.cli.syntax.Verb;
 import pintail.client.ServiceApi;
 import pintail.protocol.api.ServiceView;
 
+/** {@code ducc service}: lists and shows services, and gathers the verbs that manage them. */
 public final class ServiceCommand implements Command {
     static final Syntax.Operands NAME = Syntax.Operands.named("NAME");
 

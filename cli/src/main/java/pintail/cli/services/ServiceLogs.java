@@ -79,7 +79,7 @@ final class ServiceLogs {
         ServiceView service = start;
         while (true) {
             List<WorkId> current = new ArrayList<>(withLogs(service));
-            // It may have come and gone between two looks.
+            // It may have come and gone between two polls.
             if (service.lastEnded() != null && !service.lastEnded().equals(start.lastEnded())) {
                 current.add(service.lastEnded());
             }

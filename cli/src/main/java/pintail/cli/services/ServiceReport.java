@@ -15,11 +15,14 @@ import pintail.protocol.Json;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceState;
 
-/** What a command says about the service that it has changed, after the wait that it was asked for. Methods return the exit code. */
+/**
+ * Prints the outcome of a change to a service, and with {@code --wait} waits for it to take effect. Its methods return
+ * the exit code.
+ */
 final class ServiceReport {
     static final Option<Boolean> WAIT = Option.flag("--wait", "Return when it has taken effect; exit 1 if it did not");
     static final List<Option<?>> OPTIONS = List.of(WAIT, WaitCommand.TIMEOUT, Option.JSON);
-    private static final Duration LOOK = Duration.ofSeconds(2);
+    private static final Duration POLL_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final Arguments arguments;
@@ -38,14 +41,14 @@ final class ServiceReport {
         return services;
     }
 
-    int atOnce(ServiceView service) {
+    int print(ServiceView service) {
         terminal.println(arguments.has(Option.JSON) ? Json.write(service) : ServiceText.summary(service));
         return Exit.OK;
     }
 
-    int onceAvailable(ServiceView changed) {
+    int printWhenAvailable(ServiceView changed) {
         if (!arguments.has(WAIT)) {
-            return atOnce(changed);
+            return print(changed);
         }
         ServiceView service = await(changed, ServiceReport::settled);
         if (!settled(service)) {
@@ -53,15 +56,15 @@ final class ServiceReport {
         }
         // The view still tells of a roll that failed before this command.
         boolean undone = rolling(changed) && service.roll().startsWith("failed");
-        return undone || stranded(service) ? fail(service, Exit.FAILED) : atOnce(service);
+        return undone || cannotStart(service) ? fail(service, Exit.FAILED) : print(service);
     }
 
-    int onceStopped(ServiceView changed) {
+    int printWhenStopped(ServiceView changed) {
         if (!arguments.has(WAIT)) {
-            return atOnce(changed);
+            return print(changed);
         }
         ServiceView service = await(changed, ServiceReport::shrunk);
-        return shrunk(service) ? atOnce(service) : fail(service, Exit.TIMED_OUT);
+        return shrunk(service) ? print(service) : fail(service, Exit.TIMED_OUT);
     }
 
     private static boolean rolling(ServiceView service) {
@@ -69,14 +72,14 @@ final class ServiceReport {
     }
 
     /** One that is Pending has no instance only if a service that it needs is unknown or off. */
-    private static boolean stranded(ServiceView service) {
+    private static boolean cannotStart(ServiceView service) {
         return !service.enabled()
                 || (service.state() == ServiceState.Pending
                         && service.instances().isEmpty());
     }
 
     private static boolean settled(ServiceView service) {
-        return stranded(service)
+        return cannotStart(service)
                 || (service.state() == ServiceState.Available && !rolling(service))
                 || (service.state() == ServiceState.Stopped && service.wanted() == 0);
     }
@@ -90,18 +93,18 @@ final class ServiceReport {
     private ServiceView await(ServiceView start, Predicate<ServiceView> goal) {
         Deadline deadline = WaitCommand.deadline(arguments);
         services.api().rideOutRestarts(deadline);
-        Deadline quiet = Deadline.after(LOOK);
+        Deadline quiet = Deadline.after(POLL_TIMEOUT);
         ServiceView service = start;
-        String told = "";
+        String lastPrinted = "";
         while (!goal.test(service) && !deadline.passed()) {
             String line = ServiceText.summary(service);
-            if (quiet.passed() && !line.equals(told)) {
+            if (quiet.passed() && !line.equals(lastPrinted)) {
                 terminal.note(line);
-                told = line;
+                lastPrinted = line;
             }
             // The head answers at once about a service that is disabled.
             Deadline.pause(deadline.cap(PAUSE));
-            service = services.await(service.id(), deadline.cap(LOOK));
+            service = services.await(service.id(), deadline.cap(POLL_TIMEOUT));
         }
         return service;
     }

@@ -14,7 +14,7 @@ import pintail.protocol.service.StartMode;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
-/** Services, for people. */
+/** Formats services for the terminal. */
 final class ServiceText {
     private ServiceText() {}
 

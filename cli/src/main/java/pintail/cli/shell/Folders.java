@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Folders that a command makes, and takes away again if it fails. */
+/** Creates, lists and removes folders, so that a command that fails can remove those that it made. */
 public final class Folders {
     private Folders() {}
 

@@ -12,7 +12,7 @@ import pintail.client.ClientContext;
 import pintail.protocol.UserName;
 
 /**
- * Whoever typed the command, as {@code bin/ducc} describes them.
+ * The user who typed the command: their environment, folder and terminal, as {@code bin/ducc} passes them on.
  *
  * @param environment their own variables, without the changes that were made for this JVM
  * @param umask in octal
@@ -31,21 +31,11 @@ public record Invoker(
     /** Under this prefix {@code bin/ducc} keeps the variables that must not affect our JVMs. */
     private static final String SET_ASIDE = "PINTAIL_CALLER_";
 
-    public Invoker(
-            Map<String, String> environment,
-            Path folder,
-            String umask,
-            long pid,
-            Path installation,
-            Terminal terminal) {
-        this(environment, folder, umask, pid, installation, terminal, null);
-    }
-
     public Invoker as(UserName user) {
         return new Invoker(environment, folder, umask, pid, installation, terminal, user);
     }
 
-    public Invoker at(Terminal other) {
+    public Invoker withTerminal(Terminal other) {
         return new Invoker(environment, folder, umask, pid, installation, other, actingFor);
     }
 
@@ -66,7 +56,8 @@ public record Invoker(
                         new FileOutputStream(FileDescriptor.out),
                         new FileOutputStream(FileDescriptor.err),
                         Boolean.getBoolean("pintail.terminal.stdin"),
-                        Boolean.getBoolean("pintail.terminal.stderr")));
+                        Boolean.getBoolean("pintail.terminal.stderr")),
+                null);
     }
 
     private static Map<String, String> restore(Map<String, String> ours) {
@@ -93,6 +84,6 @@ public record Invoker(
 
     @Override
     public String toString() {
-        return "Caller[" + pid + "]";
+        return "Invoker[" + pid + "]";
     }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 
-/** Java properties as people edit them: blanks at the end of a line cannot be seen, so they do not count. */
+/** Parses Java properties that people have edited. Blanks at the end of a line are invisible, so they are ignored. */
 public final class PropertiesText {
     /** A line's key with the blanks around it, and its last blanks. */
     private static final Pattern EDGES = Pattern.compile("^\\h*+[^\\h=:]*+\\h*+[=:]?\\h*+|(?<!\\h)\\h++$");

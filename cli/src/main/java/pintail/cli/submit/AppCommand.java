@@ -14,6 +14,7 @@ import pintail.client.ApplicationApi;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
 
+/** {@code ducc app}: lists applications. {@link AppSubmission} submits one. */
 public final class AppCommand implements Command {
     private static final int SHOWN = 50;
     private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's applications, not just yours");

@@ -12,14 +12,14 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
-/** A program in a share that uses this command's streams, and does not outlive it. */
+/** Runs a program in a share with this command's standard streams, and cancels it if the command ends first. */
 public final class AttachedRun {
     private static final Duration QUIET_WAIT = Duration.ofMillis(1500);
 
     private final WorkApi works;
     private final Invoker caller;
     private final Terminal terminal;
-    private String reasonTold = "";
+    private String reasonPrinted = "";
 
     AttachedRun(WorkApi works, Invoker caller) {
         this.works = works;
@@ -28,7 +28,7 @@ public final class AttachedRun {
     }
 
     /** Feeds an attached program and copies its output, until it is Completed. The observer sees each earlier state. */
-    public static WorkView converse(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
+    public static WorkView attach(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
         InputForwarder forwarder = new InputForwarder(works, submitted.id(), terminal);
         Thread input = new Thread(forwarder, "stdin");
         input.setDaemon(true);
@@ -48,14 +48,14 @@ public final class AttachedRun {
     WorkView run(WorkRequest request) {
         CancelOnExit cancelOnExit = new CancelOnExit(true, "ducc run", caller);
         return cancelOnExit.hold(
-                () -> attend(cancelOnExit.tie(works.submit(request.json())).work()));
+                () -> follow(cancelOnExit.tie(works.submit(request.json())).work()));
     }
 
-    private WorkView attend(WorkView submitted) {
+    private WorkView follow(WorkView submitted) {
         explainWait(submitted, Deadline.after(Duration.ZERO));
         works.api().rideOutRestarts(Deadline.never());
         Deadline quiet = Deadline.after(QUIET_WAIT);
-        WorkView ended = converse(submitted, works, terminal, work -> explainWait(work, quiet));
+        WorkView ended = attach(submitted, works, terminal, work -> explainWait(work, quiet));
         if (ended.completion() != Completion.ProgramExit || !ended.reason().matches("(code=-?\\d+)?")) {
             terminal.warn(WorkText.sentence(ended));
         }
@@ -65,8 +65,8 @@ public final class AttachedRun {
     private void explainWait(WorkView work, Deadline quiet) {
         boolean waiting = work.state().compareTo(WorkState.Assigned) < 0
                 || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
-        if (waiting && quiet.passed() && !work.reason().equals(reasonTold)) {
-            reasonTold = work.reason();
+        if (waiting && quiet.passed() && !work.reason().equals(reasonPrinted)) {
+            reasonPrinted = work.reason();
             terminal.warn(WorkText.sentence(work));
         }
     }

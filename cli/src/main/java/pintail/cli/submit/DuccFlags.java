@@ -8,7 +8,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.options.WorkOption;
 
-/** DUCC's options that steer the command rather than the work. */
+/** DUCC's options that affect only the command, and are not sent as options of the work. */
 public final class DuccFlags {
     public static final Option<String> SPECIFICATION = Option.text(
                     "--specification", "FILE", "Take options from a DUCC specification file")

@@ -14,7 +14,7 @@ import pintail.cli.syntax.Option;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.text.Refusal;
 
-/** Keys and values as DUCC writes them, in a file or on a command line, while they are gathered into arguments. */
+/** Collects DUCC's keys and values, from a specification file or a command line, into {@link Arguments}. */
 public final class DuccSettings {
     private static final Map<String, String> RENAMED = Map.of(
             "process_DD",

@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.util.Locale;
 import pintail.protocol.items.ItemLimits;
 
-/** Passes on no more than a job could take, so that an endless stream fills no disk. */
+/** An output stream that fails on more or longer lines than a job could take, so that endless input fills no disk. */
 final class LimitedLines extends OutputStream {
     private final OutputStream out;
     private long lines;

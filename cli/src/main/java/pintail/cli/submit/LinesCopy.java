@@ -13,7 +13,7 @@ import pintail.cli.shell.Folders;
 import pintail.cli.shell.OnInterrupt;
 import pintail.client.Failure;
 
-/** Items from stdin or a pipe, in a private file where the job's driver can read them. */
+/** A copy of the items from stdin or a pipe, in a private file that the job's driver can read. */
 record LinesCopy(Path file, List<Path> foldersMade) {
     /** Whether the path means something only now, or only to this process. */
     static boolean neededFor(Path lines) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.text.Refusal;
 
-/** The entries of {@code --env} and of DUCC's {@code environment}. */
+/** Parses and resolves the entries of {@code --env} and of DUCC's {@code environment}. */
 final class Variables {
     private Variables() {}
 

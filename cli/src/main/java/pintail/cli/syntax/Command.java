@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import pintail.cli.shell.Invoker;
 
-/** A subcommand of {@code ducc}. */
+/** The options and the action of a subcommand of {@code ducc}. */
 public interface Command {
     Syntax syntax();
 

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Guesses at what a mistyped name was meant to be. */
+/** Suggests the nearest known name for a mistyped one. */
 public final class DidYouMean {
     private DidYouMean() {}
 

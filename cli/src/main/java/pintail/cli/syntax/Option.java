@@ -41,8 +41,8 @@ public record Option<T>(
         });
     }
 
-    public static Option<Integer> count(String name, String help, int least, int most) {
-        return of(name, "N", help, text -> Counts.parse(text, least, most));
+    public static Option<Integer> count(String name, String help, int min, int max) {
+        return of(name, "N", help, text -> Counts.parse(text, min, max));
     }
 
     public static <T> Option<T> of(String name, String label, String help, Function<String, T> parser) {

@@ -4,7 +4,7 @@ import java.util.function.Function;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 
-/** A command's result, in the form that {@code --json} chooses. */
+/** Prints a command's result, as JSON under {@code --json} and otherwise as text. */
 public final class Output {
     private Output() {}
 

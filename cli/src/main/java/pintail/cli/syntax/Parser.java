@@ -161,9 +161,9 @@ public final class Parser {
         if (takesProgram() && !(takesName() && operands.isEmpty())) {
             return;
         }
-        int most = syntax.operands().labels().size();
-        if (operands.size() > most) {
-            throw Failure.usage("unexpected argument '" + operands.get(most) + "': the usage is " + synopsis());
+        int maxOperands = syntax.operands().labels().size();
+        if (operands.size() > maxOperands) {
+            throw Failure.usage("unexpected argument '" + operands.get(maxOperands) + "': the usage is " + synopsis());
         }
         if (takes(Syntax.Operands.ID)) {
             if (operands.isEmpty()) {
@@ -172,7 +172,7 @@ public final class Parser {
             if (!operands.get(0).matches("last|\\d{1,18}")) {
                 throw Failure.usage("'" + operands.get(0) + "' is not an id: give a number or `last`");
             }
-        } else if (operands.size() < most
+        } else if (operands.size() < maxOperands
                 && !syntax.operands().labels().get(operands.size()).startsWith("[")) {
             throw Failure.usage(
                     syntax.operands().labels().get(operands.size()) + " is missing: the usage is " + synopsis());

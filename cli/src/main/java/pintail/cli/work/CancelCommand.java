@@ -14,6 +14,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
+/** {@code ducc cancel}: cancels work and waits briefly for its end, or stops one of its processes. */
 public final class CancelCommand implements Command {
     private static final Duration MAX_WAIT = Duration.ofSeconds(30);
     private static final Option<Integer> PROCESS =

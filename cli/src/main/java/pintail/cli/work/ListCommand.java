@@ -20,6 +20,7 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc list}: lists or searches work, newest first. */
 public final class ListCommand implements Command {
     private static final int SHOWN = 50;
 
@@ -48,8 +49,8 @@ public final class ListCommand implements Command {
     @Override
     public int run(Arguments arguments, Invoker caller) {
         boolean json = arguments.has(Option.JSON);
-        int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
-        Api.Listing<WorkView> listing = find(arguments, WorkApi.of(caller), most);
+        int maxEntries = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
+        Api.Listing<WorkView> listing = find(arguments, WorkApi.of(caller), maxEntries);
         if (json) {
             caller.terminal().printJson(listing.entries());
             return Exit.OK;
@@ -72,14 +73,14 @@ public final class ListCommand implements Command {
         }
         caller.terminal().print(table.toString());
         if (listing.more()) {
-            caller.terminal().note("These are the newest " + most + "; --limit N shows more.");
+            caller.terminal().note("These are the newest " + maxEntries + "; --limit N shows more.");
         }
         return Exit.OK;
     }
 
-    private static Api.Listing<WorkView> find(Arguments arguments, WorkApi works, int most) {
+    private static Api.Listing<WorkView> find(Arguments arguments, WorkApi works, int maxEntries) {
         if (Stream.of(SEARCH, STATE, KIND, USER, POOL).noneMatch(arguments::has)) {
-            return works.list(arguments.has(ALL), most);
+            return works.list(arguments.has(ALL), maxEntries);
         }
         String user = arguments.get(USER).orElse(null);
         if (user == null && !arguments.has(ALL)) {
@@ -101,7 +102,7 @@ public final class ListCommand implements Command {
                         null,
                         null,
                         null),
-                most);
+                maxEntries);
     }
 
     static String description(WorkView work) {

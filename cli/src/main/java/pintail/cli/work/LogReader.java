@@ -15,7 +15,7 @@ import pintail.protocol.files.LogPage;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.WorkState;
 
-/** Hands over the bytes of a work's logs, each once. */
+/** Reads a work's logs from the head, and remembers each file's offset so that no byte is passed on twice. */
 public final class LogReader {
     public interface Sink {
         void accept(String file, byte[] bytes);
@@ -53,14 +53,14 @@ public final class LogReader {
 
     /** Reads until the work is Completed or the deadline passes, and then the rest. The observer sees each earlier state. */
     WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
-        Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+        Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;
         while (work.state() != WorkState.Completed && !deadline.passed()) {
             observer.accept(work);
             if (!work.processes().isEmpty() && drainIfAvailable(work.id())) {
-                pace.reset();
+                backoff.reset();
             }
-            work = works.await(work.id(), deadline.cap(pace.next()));
+            work = works.await(work.id(), deadline.cap(backoff.next()));
         }
         try {
             drain(work.id());

@@ -14,6 +14,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc logs}: prints or follows the logs of a work's processes. */
 public final class LogsCommand implements Command {
     private static final Option<Boolean> FOLLOW =
             Option.flag("--follow", "Keep printing until the work has ended").alias("-f");

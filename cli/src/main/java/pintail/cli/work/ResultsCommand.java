@@ -21,6 +21,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.work.ItemResult;
 import tools.jackson.databind.JsonNode;
 
+/** {@code ducc results}: prints the output of a job's items in their order, and fails if any is missing. */
 public final class ResultsCommand implements Command {
     private static final Option<Boolean> FAILED =
             Option.flag("--failed", "Print the items that failed, one a line; with --json, their records");

@@ -16,6 +16,7 @@ import pintail.client.Failure;
 import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 
+/** {@code ducc schedule}: lists or removes the schedules that {@code --cron} has made. */
 public final class ScheduleCommand implements Command {
     private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's schedules, not just yours");
 

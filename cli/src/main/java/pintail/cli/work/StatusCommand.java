@@ -23,6 +23,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc status}: shows one work and its processes. */
 public final class StatusCommand implements Command {
     @Override
     public Syntax syntax() {

@@ -11,6 +11,7 @@ import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc unreserve}: cancels a reservation, and refuses any other kind of work. */
 public final class UnreserveCommand implements Command {
     @Override
     public Syntax syntax() {

@@ -13,6 +13,7 @@ import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 
+/** {@code ducc wait}: waits for work to end. It also defines {@code --timeout} for every command that waits. */
 public final class WaitCommand implements Command {
     public static final Option<Duration> TIMEOUT =
             Option.of("--timeout", "DURATION", "Give up after this long, with exit code 124", Durations::parse);
@@ -41,7 +42,7 @@ public final class WaitCommand implements Command {
         Deadline deadline = deadline(arguments);
         WorkApi works = WorkApi.of(caller);
         works.api().rideOutRestarts(deadline);
-        WorkView work = new Watcher(works, caller.terminal()).watch(works.find(arguments.id()), deadline);
+        WorkView work = Watcher.ofProgress(works, caller.terminal()).watch(works.find(arguments.id()), deadline);
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(work);
         }

@@ -18,18 +18,19 @@ public final class Watcher {
     private final WorkApi works;
     private final Terminal terminal;
     private final @Nullable OutputCopier copier;
-    private final boolean leashed;
+    private final boolean cancelsOnExit;
 
-    public Watcher(WorkApi works, Terminal terminal) {
-        this(works, terminal, null, false);
-    }
-
-    /** The work's output is shown in place of a progress line if there is a console. Ctrl-C cancels {@code leashed} work. */
-    public Watcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean leashed) {
+    /** With a {@code copier}, the work's output replaces the progress line. {@code cancelsOnExit} is whether Ctrl-C cancels it. */
+    public Watcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean cancelsOnExit) {
         this.copier = copier;
-        this.leashed = leashed;
+        this.cancelsOnExit = cancelsOnExit;
         this.works = works;
         this.terminal = terminal;
+    }
+
+    /** One that shows a progress line, and leaves the work running on Ctrl-C. */
+    public static Watcher ofProgress(WorkApi works, Terminal terminal) {
+        return new Watcher(works, terminal, null, false);
     }
 
     /** Returns the work once it is Completed, or as it stands at the deadline. */
@@ -37,7 +38,7 @@ public final class Watcher {
         works.api().rideOutRestarts(deadline);
         OnInterrupt detach = new OnInterrupt(() -> terminal.note(WorkText.name(start) + " goes on: `ducc wait "
                 + start.id() + "` waits again, `ducc cancel " + start.id() + "` ends it"));
-        if (leashed) {
+        if (cancelsOnExit) {
             detach.disarm();
         }
         try {
@@ -61,22 +62,22 @@ public final class Watcher {
     }
 
     private WorkView follow(WorkView start, Deadline deadline) {
-        Progress progress = new Progress();
-        // In a log file, each look is a line, so they grow rarer.
-        Backoff pace = terminal.stderrIsTerminal()
+        ProgressLine progress = new ProgressLine();
+        // In a log file, each poll is a line, so they grow rarer.
+        Backoff backoff = terminal.stderrIsTerminal()
                 ? new Backoff(REDRAW, REDRAW)
                 : new Backoff(Duration.ofSeconds(2), Duration.ofSeconds(30));
         WorkView work = start;
         String shown = "";
-        for (int look = 0; work.state() != WorkState.Completed && !deadline.passed(); look++) {
+        for (int poll = 0; work.state() != WorkState.Completed && !deadline.passed(); poll++) {
             String line = progress.line(work, Duration.ofNanos(System.nanoTime()));
             if (terminal.stderrIsTerminal()) {
                 terminal.redraw(line);
-            } else if (look > 0 && !line.equals(shown)) {
+            } else if (poll > 0 && !line.equals(shown)) {
                 terminal.note(line);
                 shown = line;
             }
-            work = works.await(work.id(), deadline.cap(pace.next()));
+            work = works.await(work.id(), deadline.cap(backoff.next()));
         }
         return work;
     }

@@ -12,6 +12,7 @@ import pintail.client.WorkApi;
 import pintail.protocol.api.Wait;
 import pintail.protocol.text.Texts;
 
+/** {@code ducc why}: prints the scheduler's explanation of why work is waiting. */
 public final class WhyCommand implements Command {
     @Override
     public Syntax syntax() {

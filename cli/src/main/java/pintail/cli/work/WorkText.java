@@ -13,7 +13,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** Work, in words. */
+/** Formats work for the terminal. */
 public final class WorkText {
     private static final int LABEL_WIDTH = 60;
 

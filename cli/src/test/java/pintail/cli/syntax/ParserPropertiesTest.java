@@ -72,7 +72,7 @@ class ParserPropertiesTest {
     }
 
     @Property(seed = "19", tries = 200)
-    void oneSlipOfTheHandStillNamesTheWord(@ForAll @IntRange(max = 7) int place, @ForAll boolean leftOut) {
+    void aWordWithOneTypoIsStillSuggested(@ForAll @IntRange(max = 7) int place, @ForAll boolean leftOut) {
         String typed = new StringBuilder("--memory")
                 .replace(place, place + 1, leftOut ? "" : "xx")
                 .toString();

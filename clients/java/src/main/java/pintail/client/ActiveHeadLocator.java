@@ -19,10 +19,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import pintail.protocol.text.Refusal;
 
-/** How a command tells which of several heads is active, without being held by one that is paused. */
+/** Finds the active one among several heads, without blocking on a head that is paused. */
 final class ActiveHeadLocator {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
-    private static final Duration LOOK_AROUND = Duration.ofSeconds(3);
+    private static final Duration FAILOVER_CHECK_INTERVAL = Duration.ofSeconds(3);
     private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "exchange");
         thread.setDaemon(true);
@@ -37,26 +37,26 @@ final class ActiveHeadLocator {
 
     /** Asks all at once. A standby does not listen, and a head whose lease has run out answers 503. */
     static Credentials activeAmong(List<Credentials> heads, Duration timeout) throws IOException {
-        Duration patience = timeout.compareTo(PROBE_TIMEOUT) < 0 ? timeout : PROBE_TIMEOUT;
+        Duration probeTimeout = timeout.compareTo(PROBE_TIMEOUT) < 0 ? timeout : PROBE_TIMEOUT;
         BlockingQueue<Integer> finished = new LinkedBlockingQueue<>();
         List<CompletableFuture<Response>> probes = new ArrayList<>();
         for (Credentials head : heads) {
-            int place = probes.size();
-            probes.add(begin(() -> Http.exchange(head, null, Request.get("/info"), patience, null)));
-            var unused = probes.get(place).whenComplete((answer, failure) -> finished.add(place));
+            int index = probes.size();
+            probes.add(begin(() -> Http.exchange(head, null, Request.get("/info"), probeTimeout, null)));
+            var unused = probes.get(index).whenComplete((answer, failure) -> finished.add(index));
         }
         SortedSet<String> causes = new TreeSet<>();
         Failure untrusted = null;
         for (int left = heads.size(); left > 0; left--) {
             try {
-                int place = finished.take();
-                Response answer = outcome(probes.get(place));
+                int index = finished.take();
+                Response answer = outcome(probes.get(index));
                 if (answer.status() < 500) {
-                    return heads.get(place);
+                    return heads.get(index);
                 }
                 causes.add(answer.refusal().getMessage());
-            } catch (IOException silent) {
-                causes.add(String.valueOf(Failure.of(silent).getMessage()));
+            } catch (IOException noAnswer) {
+                causes.add(String.valueOf(Failure.of(noAnswer).getMessage()));
             } catch (Failure certificate) {
                 untrusted = certificate;
             } catch (InterruptedException interrupted) {
@@ -70,23 +70,24 @@ final class ActiveHeadLocator {
     }
 
     /** Gives {@code exchange} up if, while it lasts, the cluster turns out to be served by another head than {@code asked}. */
-    static Response unlessOvertaken(ClusterAddress cluster, Credentials asked, Exchange exchange) throws IOException {
+    static Response runUnlessFailedOver(ClusterAddress cluster, Credentials asked, Exchange exchange)
+            throws IOException {
         CompletableFuture<Response> answer = begin(exchange);
-        AtomicBoolean looking = new AtomicBoolean();
+        AtomicBoolean checking = new AtomicBoolean();
         while (true) {
             try {
-                answer.get(LOOK_AROUND.toMillis(), TimeUnit.MILLISECONDS);
+                answer.get(FAILOVER_CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
                 return outcome(answer);
             } catch (ExecutionException failed) {
                 return outcome(answer);
             } catch (TimeoutException slow) {
-                if (!looking.getAndSet(true)) {
+                if (!checking.getAndSet(true)) {
                     THREADS.execute(() -> {
                         if (hasMoved(cluster, asked)) {
                             answer.completeExceptionally(
                                     new Http.Broken(new NoActiveHead("another head has taken over")));
                         }
-                        looking.set(false);
+                        checking.set(false);
                     });
                 }
             } catch (InterruptedException interrupted) {
@@ -97,7 +98,7 @@ final class ActiveHeadLocator {
 
     private static boolean hasMoved(ClusterAddress cluster, Credentials asked) {
         try {
-            return !cluster.admit(PROBE_TIMEOUT).url().equals(asked.url());
+            return !cluster.fetchCredentials(PROBE_TIMEOUT).url().equals(asked.url());
         } catch (IOException | Failure | Refusal noBetterHead) {
             return false;
         }
@@ -119,8 +120,8 @@ final class ActiveHeadLocator {
         try {
             return done.join();
         } catch (CompletionException failure) {
-            if (failure.getCause() instanceof IOException silent) {
-                throw silent;
+            if (failure.getCause() instanceof IOException noAnswer) {
+                throw noAnswer;
             }
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
         }

@@ -18,7 +18,7 @@ import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** The client's end of the socket that knows a local user by their peer credentials. */
+/** Gets a token from the Unix socket of a head or an agent, which identifies a local user by their peer credentials. */
 final class AdmissionSocket {
     /** The kernel allows 107 bytes, and the JDK a little less. */
     private static final int MAX_PATH_LENGTH = 100;

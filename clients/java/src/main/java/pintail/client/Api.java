@@ -17,26 +17,29 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 
-/** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
+/**
+ * The connection to a cluster. It gets a token, sends requests to the active head, and retries them while the head is
+ * busy, restarting or failing over. It is thread-safe.
+ */
 public final class Api {
     private static final Duration ADMISSION_TIMEOUT = Duration.ofSeconds(10);
     /** Longer than any wait that the head makes before it answers. */
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(90);
     /** Lets a request that starts at the deadline still get its answer. */
-    private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
+    private static final Duration DEADLINE_GRACE = Duration.ofSeconds(2);
 
-    /** How long a command that does not wait repeats a request to a head that is busy, or limits its rate. */
-    private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
-    /** How long to try to learn the fate of a submission whose answer was lost. */
-    private static final Duration DOUBT_LIMIT = Duration.ofSeconds(30);
+    /** How long a caller that does not wait for restarts retries a request to a head that is busy, or limits its rate. */
+    private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(20);
+    /** How long to try to learn whether a submission whose response was lost took effect. */
+    private static final Duration LOST_RESPONSE_TIMEOUT = Duration.ofSeconds(30);
 
-    /** How long a command that would not wait for a restart waits for a standby. */
-    private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(20);
+    /** How long a caller that does not wait for restarts waits for a standby. */
+    private static final Duration TAKEOVER_TIMEOUT = Duration.ofSeconds(20);
 
     private final ClusterAddress address;
     private final Consumer<String> warnings;
     private final @Nullable UserName actingFor;
-    private final AtomicBoolean outageTold = new AtomicBoolean();
+    private final AtomicBoolean outageReported = new AtomicBoolean();
     private volatile @Nullable Credentials credentials;
     private volatile @Nullable Deadline timeout;
     private volatile boolean answeredBefore;
@@ -67,13 +70,13 @@ public final class Api {
     }
 
     public Credentials credentials() {
-        Deadline takeover = Deadline.after(TAKEOVER_LIMIT);
+        Deadline takeover = Deadline.after(TAKEOVER_TIMEOUT);
         while (true) {
             try {
-                return admit();
-            } catch (IOException silent) {
-                if (!expectsTakeover(silent) || takeover.passed()) {
-                    throw unreachable(silent);
+                return cachedCredentials();
+            } catch (IOException noAnswer) {
+                if (!expectsTakeover(noAnswer) || takeover.passed()) {
+                    throw unreachable(noAnswer);
                 }
                 Deadline.pause(Duration.ofMillis(200));
             }
@@ -93,37 +96,38 @@ public final class Api {
     private Response send(Request request, @Nullable Path target) {
         Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         Deadline busy = null;
-        Deadline doubt = null;
+        Deadline lostResponse = null;
         Deadline takeover = null;
         while (true) {
             Duration pause = backoff.next();
-            String holdup = " while the head was not answering";
+            String reason = " while the head was not answering";
             try {
                 Response response = attempt(request, target);
                 if (response.status() < 300) {
-                    outageTold.set(false);
+                    outageReported.set(false);
                     return response;
                 }
-                busy = requireNonNullElse(busy, Deadline.after(BUSY_LIMIT));
-                bearRefusal(request, response, busy, doubt != null);
+                busy = requireNonNullElse(busy, Deadline.after(BUSY_TIMEOUT));
+                throwUnlessRetryable(request, response, busy, lostResponse != null);
                 if (response.throttled()) {
                     pause = Collections.max(List.of(pause, response.retryAfter()));
-                    holdup = ": " + response.refusal().getMessage();
+                    reason = ": " + response.refusal().getMessage();
                 }
-            } catch (IOException silent) {
+            } catch (IOException noAnswer) {
                 credentials = null;
                 busy = null;
-                if (doubt == null && silent instanceof Http.Broken && request.idempotencyKey() != null) {
-                    doubt = Deadline.after(DOUBT_LIMIT);
+                if (lostResponse == null && noAnswer instanceof Http.Broken && request.idempotencyKey() != null) {
+                    lostResponse = Deadline.after(LOST_RESPONSE_TIMEOUT);
                 }
-                takeover = requireNonNullElse(takeover, Deadline.after(TAKEOVER_LIMIT));
+                takeover = requireNonNullElse(takeover, Deadline.after(TAKEOVER_TIMEOUT));
                 boolean repeatable =
-                        !(silent instanceof Http.Broken) || request.method().equals("GET");
-                bearOutage(silent, doubt, repeatable && expectsTakeover(silent) && !takeover.passed());
+                        !(noAnswer instanceof Http.Broken) || request.method().equals("GET");
+                throwUnlessExpectedBack(
+                        noAnswer, lostResponse, repeatable && expectsTakeover(noAnswer) && !takeover.passed());
             }
             Deadline deadline = timeout;
             if (deadline != null && deadline.passed()) {
-                throw new Failure(Failure.Kind.TIMED_OUT, "the timeout passed" + holdup);
+                throw new Failure(Failure.Kind.TIMED_OUT, "the timeout passed" + reason);
             }
             Deadline.pause(deadline == null ? pause : deadline.cap(pause));
         }
@@ -141,17 +145,18 @@ public final class Api {
         }
     }
 
-    /** Follows a list's pages until it has {@code most} entries or there are no more. */
-    public <T> Listing<T> list(Request first, Class<T[]> pageType, int most) {
+    /** Follows a list's pages until it has {@code maxEntries} entries or there are no more. */
+    public <T> Listing<T> list(Request first, Class<T[]> pageType, int maxEntries) {
         List<T> entries = new ArrayList<>();
         Optional<Request> next = Optional.of(first);
-        while (next.isPresent() && entries.size() < most) {
+        while (next.isPresent() && entries.size() < maxEntries) {
             Response page = send(next.get());
             entries.addAll(Arrays.asList(page.as(pageType)));
             next = page.nextQuery().map(first::withQuery);
         }
         return new Listing<>(
-                entries.subList(0, Math.min(most, entries.size())), next.isPresent() || entries.size() > most);
+                entries.subList(0, Math.min(maxEntries, entries.size())),
+                next.isPresent() || entries.size() > maxEntries);
     }
 
     public record Listing<T>(List<T> entries, boolean more) {}
@@ -168,21 +173,23 @@ public final class Api {
     }
 
     private Response exchange(Request request, @Nullable Path target) throws IOException {
-        Credentials head = admit();
+        Credentials head = cachedCredentials();
         ActiveHeadLocator.Exchange exchange =
                 () -> Http.exchange(head, actingFor, request, timeout(ANSWER_TIMEOUT), target);
         // A download that was given up could still write to its file.
-        return target == null ? ActiveHeadLocator.unlessOvertaken(address, head, exchange) : exchange.run();
+        return target == null ? ActiveHeadLocator.runUnlessFailedOver(address, head, exchange) : exchange.run();
     }
 
-    private boolean expectsTakeover(IOException silence) {
-        return address.knowsStandby() || silence instanceof NoActiveHead || silence.getCause() instanceof NoActiveHead;
+    private boolean expectsTakeover(IOException noAnswer) {
+        return address.knowsStandby()
+                || noAnswer instanceof NoActiveHead
+                || noAnswer.getCause() instanceof NoActiveHead;
     }
 
-    private Credentials admit() throws IOException {
+    private Credentials cachedCredentials() throws IOException {
         Credentials known = credentials;
         if (known == null) {
-            known = address.admit(timeout(ADMISSION_TIMEOUT));
+            known = address.fetchCredentials(timeout(ADMISSION_TIMEOUT));
             credentials = known;
         }
         return known;
@@ -190,11 +197,11 @@ public final class Api {
 
     private Duration timeout(Duration usual) {
         Deadline deadline = timeout;
-        return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
+        return deadline == null ? usual : deadline.cap(usual).plus(DEADLINE_GRACE);
     }
 
-    /** Throws it, unless the head may take the request later and there is time for that. */
-    private void bearRefusal(Request request, Response response, Deadline busy, boolean inDoubt) {
+    /** Throws the refusal, unless the head may take the request later and there is time for that. */
+    private void throwUnlessRetryable(Request request, Response response, Deadline busy, boolean responseWasLost) {
         Refusal refusal = response.refusal();
         if (response.status() != 503 && !response.throttled()) {
             throw refusal;
@@ -203,12 +210,12 @@ public final class Api {
         boolean waitsForHead = timeout != null && (response.throttled() || !request.viaNode());
         if (diskFull || busy.passesWithin(response.throttled() ? response.retryAfter() : Duration.ZERO)) {
             if (!waitsForHead) {
-                if (inDoubt) {
+                if (responseWasLost) {
                     submissionInDoubt = true;
                 }
                 throw refusal;
             }
-            if (!outageTold.getAndSet(true)) {
+            if (!outageReported.getAndSet(true)) {
                 warnings.accept(refusal.getMessage() + "; waiting");
             }
         }
@@ -218,17 +225,17 @@ public final class Api {
         }
     }
 
-    private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) {
-        if (doubt != null && doubt.passed()) {
+    private void throwUnlessExpectedBack(IOException cause, @Nullable Deadline lostResponse, boolean takeoverDue) {
+        if (lostResponse != null && lostResponse.passed()) {
             submissionInDoubt = true;
             throw new Failure(
                     Failure.Kind.UNREACHABLE,
                     "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");
         }
-        if (doubt == null && !takeoverDue && (timeout == null || !address.expectedBack(answeredBefore))) {
+        if (lostResponse == null && !takeoverDue && (timeout == null || !address.expectedBack(answeredBefore))) {
             throw unreachable(cause);
         }
-        if (!outageTold.getAndSet(true)) {
+        if (!outageReported.getAndSet(true)) {
             warnings.accept("the head is not answering; waiting for it to come back");
         }
     }

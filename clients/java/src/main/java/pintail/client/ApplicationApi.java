@@ -9,8 +9,8 @@ import pintail.protocol.applications.NewApplication;
 
 /** The routes under {@code /api/v1/applications}. */
 public record ApplicationApi(Api api) {
-    public Api.Listing<ApplicationView> list(boolean all, int most) {
-        return api.list(Request.get("/applications").with("all", all), ApplicationView[].class, most);
+    public Api.Listing<ApplicationView> list(boolean all, int maxEntries) {
+        return api.list(Request.get("/applications").with("all", all), ApplicationView[].class, maxEntries);
     }
 
     public ApplicationView submit(ApplicationRequest request) {

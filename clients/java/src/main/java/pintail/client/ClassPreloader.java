@@ -9,12 +9,15 @@ import java.net.URI;
 import java.nio.channels.SocketChannel;
 import java.time.Instant;
 
-/** Sets up what a first request needs on another core, while the command reads its options. It connects to nothing. */
+/**
+ * Loads the classes that a first request needs on another thread, while a command parses its options. It connects to
+ * nothing.
+ */
 public final class ClassPreloader {
     private ClassPreloader() {}
 
     public static void start() {
-        Thread thread = new Thread(ClassPreloader::run, "warming");
+        Thread thread = new Thread(ClassPreloader::run, "class-preloader");
         thread.setDaemon(true);
         thread.start();
     }

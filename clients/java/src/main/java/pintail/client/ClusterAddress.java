@@ -18,7 +18,7 @@ import pintail.protocol.state.Hosts;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Texts;
 
-/** One of the ways to find a cluster. */
+/** Where a cluster is and how to get a token for it: by URL, by a state folder, or through this machine's agent. */
 public sealed interface ClusterAddress {
     Path AGENT_SOCKET = Path.of("/run/ducc/agent.sock");
 
@@ -79,7 +79,7 @@ public sealed interface ClusterAddress {
                 .orElseGet(() -> context.home().resolve(".local/state/ducc"));
     }
 
-    Credentials admit(Duration timeout) throws IOException;
+    Credentials fetchCredentials(Duration timeout) throws IOException;
 
     /** Whether a head that does not answer is worth waiting for. */
     boolean expectedBack(boolean answeredBefore);
@@ -124,7 +124,7 @@ public sealed interface ClusterAddress {
         }
 
         @Override
-        public Credentials admit(Duration timeout) throws IOException {
+        public Credentials fetchCredentials(Duration timeout) throws IOException {
             return knowsStandby() ? ActiveHeadLocator.activeAmong(heads, timeout) : heads.get(0);
         }
 
@@ -148,7 +148,7 @@ public sealed interface ClusterAddress {
 
     record Local(Path folder) implements ClusterAddress {
         @Override
-        public Credentials admit(Duration timeout) throws IOException {
+        public Credentials fetchCredentials(Duration timeout) throws IOException {
             return AdmissionSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
         }
 
@@ -171,7 +171,7 @@ public sealed interface ClusterAddress {
 
     record Agent(Path socket) implements ClusterAddress {
         @Override
-        public Credentials admit(Duration timeout) throws IOException {
+        public Credentials fetchCredentials(Duration timeout) throws IOException {
             if (!Files.exists(socket)) {
                 throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
             }

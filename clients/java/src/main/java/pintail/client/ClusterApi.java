@@ -1,5 +1,6 @@
 package pintail.client;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.BrokerAccess;
@@ -39,6 +40,20 @@ public record ClusterApi(Api api) {
 
     public NodeView drain(NodeName name, DrainOrder order) {
         return api.send(Request.put("/nodes/" + name + "/drain", order)).as(NodeView.class);
+    }
+
+    /** Waits, through any restart of the head, until the node has no share. */
+    public NodeView awaitEmpty(NodeView draining) {
+        NodeView node = draining;
+        api.rideOutRestarts(Deadline.never());
+        while (node.shares() > 0) {
+            Deadline.pause(Duration.ofMillis(250));
+            node = node(node.name());
+            if (node.drain() == null) {
+                throw Failure.failed("node " + node.name() + " was resumed before it was empty");
+            }
+        }
+        return node;
     }
 
     public NodeView resume(NodeName name) {

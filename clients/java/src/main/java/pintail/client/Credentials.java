@@ -3,5 +3,5 @@ package pintail.client;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 
-/** Where the head listens, and what proves who the caller is. */
+/** The head's URL, the caller's token and the certificate to trust. */
 public record Credentials(String url, Secret token, Trust trust) {}

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
-/** A moment after which a command stops waiting. */
+/** A moment on the monotonic clock after which a caller stops waiting. */
 public record Deadline(long nanoTime) {
     private static final Duration POLL = Duration.ofMillis(50);
 

@@ -30,7 +30,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 import tools.jackson.databind.JsonNode;
 
-/** One exchange with the head. */
+/** Sends one HTTP request to the head and reads its response, with no retry. */
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
@@ -103,7 +103,7 @@ final class Http {
             throw failure;
         }
         try {
-            return converse(connection, body, target);
+            return sendAndRead(connection, body, target);
         } catch (IOException broken) {
             throw new Broken(broken);
         }
@@ -121,7 +121,7 @@ final class Http {
         return bytes;
     }
 
-    private static Response converse(HttpURLConnection connection, byte @Nullable [] body, @Nullable Path target)
+    private static Response sendAndRead(HttpURLConnection connection, byte @Nullable [] body, @Nullable Path target)
             throws IOException {
         if (body != null) {
             try (OutputStream out = connection.getOutputStream()) {

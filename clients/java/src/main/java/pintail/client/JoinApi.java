@@ -9,7 +9,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.state.Hosts;
 
-/** The one route that takes a join token. */
+/** The route by which a machine exchanges a join token for a node's credential. */
 public final class JoinApi {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
@@ -32,16 +32,16 @@ public final class JoinApi {
                 throw response.refusal();
             }
             return response.as(BrokerAccess.class);
-        } catch (Http.Broken inDoubt) {
+        } catch (Http.Broken responseLost) {
             throw new Failure(
                     Failure.Kind.UNREACHABLE,
-                    "the head at " + ticket.url() + " gave no answer (" + inDoubt.getMessage()
+                    "the head at " + ticket.url() + " gave no answer (" + responseLost.getMessage()
                             + "): try again, and if the token is spent, get one from `ducc node join-token --name "
                             + node + "`");
-        } catch (IOException silent) {
-            String cause = silent instanceof UnknownHostException
+        } catch (IOException noAnswer) {
+            String cause = noAnswer instanceof UnknownHostException
                     ? "its name is not known here"
-                    : Failure.of(silent).getMessage();
+                    : Failure.of(noAnswer).getMessage();
             throw new Failure(
                     Failure.Kind.UNREACHABLE,
                     "no head answers at " + ticket.url() + " (" + cause

@@ -2,7 +2,7 @@ package pintail.client;
 
 import java.io.IOException;
 
-/** The cluster is there, but none of its heads serves just now. */
+/** Thrown when the cluster exists but none of its heads is active, as during a failover. */
 public final class NoActiveHead extends IOException {
     private static final long serialVersionUID = 1L;
 

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 
-/** Files that people edit. */
+/** Reads a UTF-8 file that people edit, with a size limit and without any byte order mark. */
 public final class TextFiles {
     private static final long MAX_BYTES = 4 * Sizes.MIB;
 

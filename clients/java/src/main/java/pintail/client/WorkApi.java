@@ -78,13 +78,13 @@ public record WorkApi(Api api) {
         return view(Request.get("/work/" + id).with("wait", Math.max(1, wait.toMillis()) + "ms"));
     }
 
-    public Api.Listing<WorkView> list(boolean everyones, int most) {
-        Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(most, WORK_PAGE));
-        return api.list(first, WorkView[].class, most);
+    public Api.Listing<WorkView> list(boolean everyones, int maxEntries) {
+        Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(maxEntries, WORK_PAGE));
+        return api.list(first, WorkView[].class, maxEntries);
     }
 
     /** The newest that match the query's filters. */
-    public Api.Listing<WorkView> search(WorkQuery filters, int most) {
+    public Api.Listing<WorkView> search(WorkQuery filters, int maxEntries) {
         Request request = Request.get("/work/search")
                 .with("q", filters.q())
                 .with("kind", filters.kind())
@@ -94,12 +94,12 @@ public record WorkApi(Api api) {
         // New work pushes the older on to the next page, where it comes again.
         Map<WorkId, WorkView> found = new LinkedHashMap<>();
         for (long offset = 0; ; ) {
-            int limit = Math.min(most - found.size(), WORK_PAGE);
+            int limit = Math.min(maxEntries - found.size(), WORK_PAGE);
             WorkQuery.Matches page = api.send(request.with("offset", offset).with("limit", limit))
                     .as(WorkQuery.Matches.class);
             page.work().forEach(work -> found.put(work.id(), work));
             offset += limit;
-            if (offset >= page.total() || found.size() >= most) {
+            if (offset >= page.total() || found.size() >= maxEntries) {
                 return new Api.Listing<>(List.copyOf(found.values()), offset < page.total());
             }
         }

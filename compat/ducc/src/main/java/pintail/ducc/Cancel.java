@@ -51,7 +51,7 @@ record Cancel(DuccWorkType type) implements DuccCommand {
     }
 
     @Override
-    public String complaint() {
+    public String errorPrefix() {
         return "Cannot cancel: ";
     }
 

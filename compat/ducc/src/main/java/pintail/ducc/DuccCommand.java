@@ -9,7 +9,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.client.Failure;
 
-/** One of DUCC's commands. Whatever it throws is printed behind its {@link #complaint}, and it exits with 1. */
+/** One of DUCC's commands. Whatever it throws is printed behind its {@link #errorPrefix}, and it exits with 1. */
 interface DuccCommand {
     String summary();
 
@@ -21,7 +21,7 @@ interface DuccCommand {
         return DuccFlags.SPECIFICATION;
     }
 
-    default String complaint() {
+    default String errorPrefix() {
         return "Cannot initialize: ";
     }
 

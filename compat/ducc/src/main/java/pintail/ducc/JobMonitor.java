@@ -21,7 +21,7 @@ final class JobMonitor implements DuccCommand {
     }
 
     @Override
-    public String complaint() {
+    public String errorPrefix() {
         return "Cannot monitor: ";
     }
 

@@ -41,12 +41,12 @@ final class Monitor {
     private final WorkId id;
     private final Arguments arguments;
     private final Invoker caller;
-    private final Backoff looks = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+    private final Backoff polls = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
 
     /** Counters change all the time, so their lines grow rarer. */
-    private final Backoff countings = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
+    private final Backoff counterLines = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
 
-    private Deadline nextCounting = Deadline.after(Duration.ZERO);
+    private Deadline nextCounterLine = Deadline.after(Duration.ZERO);
     private @Nullable WorkState state;
     private String shown = "";
     private boolean remoteShown;
@@ -61,18 +61,18 @@ final class Monitor {
     /** Returns the command's exit code. */
     int watch(WorkView start, WorkApi works) {
         works.api().rideOutRestarts(Deadline.never());
-        sayLocation();
+        printLocation();
         WorkView work = follow(start, works);
         observe(work);
         if (work.items().failed() > 0) {
             Path errors = Path.of(work.logDirectory(), "jd.err.log");
             // Only a UIMA job has one.
             if (Files.exists(errors) || !Files.isDirectory(Path.of(work.logDirectory()))) {
-                say("file:" + errors);
+                print("file:" + errors);
             }
         }
         if (work.state() == WorkState.Completed) {
-            say("rationale:" + (work.reason().isEmpty() ? work.completion() : work.reason()));
+            print("rationale:" + (work.reason().isEmpty() ? work.completion() : work.reason()));
         }
         int exitCode = conclude(exitCode(work));
         if (holdsNode(work)) {
@@ -84,8 +84,8 @@ final class Monitor {
     }
 
     int notFound() {
-        sayLocation();
-        say("state:NotFound");
+        printLocation();
+        print("state:NotFound");
         return conclude(Exit.FAILED);
     }
 
@@ -94,12 +94,12 @@ final class Monitor {
         if (arguments.has(DuccFlags.ATTACH_CONSOLE)) {
             return type == DuccWorkType.JOB
                     ? OutputCopier.of(start, works, terminal).follow(start, Deadline.never(), this::observe)
-                    : AttachedRun.converse(start, works, terminal, this::observe);
+                    : AttachedRun.attach(start, works, terminal, this::observe);
         }
         WorkView work = start;
         while (work.state() != WorkState.Completed && !holdsNode(work)) {
             observe(work);
-            work = works.await(id, looks.next());
+            work = works.await(id, polls.next());
         }
         return work;
     }
@@ -116,33 +116,33 @@ final class Monitor {
                     .filter(process -> process.pid() != null)
                     .findFirst()
                     .ifPresent(process -> {
-                        say("remote:" + process.pid() + "@" + process.node());
+                        print("remote:" + process.pid() + "@" + process.node());
                         remoteShown = true;
                     });
         }
         String line = line(work.state(), work);
         if (work.state() != state) {
-            sayPassed(work);
-            looks.reset();
-            countings.reset();
-        } else if (line.equals(shown) || !nextCounting.passed()) {
+            printSkippedStates(work);
+            polls.reset();
+            counterLines.reset();
+        } else if (line.equals(shown) || !nextCounterLine.passed()) {
             return;
         }
-        say(line);
+        print(line);
         state = work.state();
         shown = line;
-        nextCounting = Deadline.after(countings.next());
+        nextCounterLine = Deadline.after(counterLines.next());
     }
 
-    /** The states that came and went between two looks. */
-    private void sayPassed(WorkView work) {
+    /** The states that came and went between two polls. */
+    private void printSkippedStates(WorkView work) {
         WorkState last = state;
         if (last != null) {
             work.states().stream()
                     .dropWhile(passed -> passed != last)
                     .skip(1)
                     .filter(passed -> passed != work.state())
-                    .forEach(passed -> say(line(passed, work)));
+                    .forEach(passed -> print(line(passed, work)));
         }
     }
 
@@ -173,15 +173,15 @@ final class Monitor {
     }
 
     private int conclude(int exitCode) {
-        say("rc:" + exitCode);
+        print("rc:" + exitCode);
         return exitCode;
     }
 
-    private void sayLocation() {
-        say("location:" + caller.pid() + "@" + LocalHost.name());
+    private void printLocation() {
+        print("location:" + caller.pid() + "@" + LocalHost.name());
     }
 
-    private void say(String fact) {
+    private void print(String fact) {
         if (!arguments.has(QUIET)) {
             String time =
                     arguments.has(DuccFlags.TIMESTAMP) ? TIME.format(LocalDateTime.now(ZoneId.systemDefault())) : "";

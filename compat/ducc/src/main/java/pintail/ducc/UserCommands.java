@@ -32,8 +32,8 @@ public final class UserCommands {
         return NAMES.contains(name);
     }
 
-    public static int run(String name, List<String> words, Invoker typist) {
-        Invoker caller = typist.at(typist.terminal().withNotesOnStdout());
+    public static int run(String name, List<String> words, Invoker original) {
+        Invoker caller = original.withTerminal(original.terminal().withNotesOnStdout());
         DuccLine line = new DuccLine(name, create(name));
         try {
             return name.endsWith(VIADUCC)
@@ -41,7 +41,7 @@ public final class UserCommands {
                     : run(line, words, caller);
         } catch (IOException | RuntimeException problem) {
             caller.terminal()
-                    .note(line.command().complaint() + Failure.of(problem).getMessage());
+                    .note(line.command().errorPrefix() + Failure.of(problem).getMessage());
             return Exit.FAILED;
         }
     }

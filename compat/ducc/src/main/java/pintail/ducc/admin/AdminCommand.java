@@ -6,6 +6,7 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 
+/** One of DUCC's commands for administrators. */
 interface AdminCommand extends Command {
     Option<String> NODE_LIST = Option.text("--nodelist", "FILE", "The hosts in this file")
             .alias("-n")

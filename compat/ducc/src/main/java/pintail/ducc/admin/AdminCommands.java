@@ -36,8 +36,8 @@ public final class AdminCommands {
             case "check_ducc" -> new CheckDucc();
             case "vary_off" -> new Vary(false);
             case "vary_on" -> new Vary(true);
-            case "rm_reconfigure" -> new Reconfigure();
-            default -> new Occupancy();
+            case "rm_reconfigure" -> new RmReconfigure();
+            default -> new RmQOccupancy();
         };
         Parser parser = new Parser(name, command.summary(), command.syntax());
         Arguments arguments = command.parse(parser, words);

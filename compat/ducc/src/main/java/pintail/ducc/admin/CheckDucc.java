@@ -24,6 +24,7 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
+/** {@code check_ducc}: lists the daemons and runs {@code ducc doctor}, or checks the site's files. */
 final class CheckDucc implements AdminCommand {
     private static final Option<Boolean> CONFIGURATION = Option.flag(
                     "--configuration", "Check the site's files, and list the keys that have no effect")

@@ -6,7 +6,7 @@ import pintail.cli.syntax.Option;
 import pintail.protocol.NodeName;
 import pintail.protocol.text.Refusal;
 
-/** The value of {@code -c}: one of DUCC's daemons, and its host. */
+/** The value of {@code -c} in {@code start_ducc} and {@code stop_ducc}: one of DUCC's daemons, and its host. */
 record Component(String name, NodeName host) {
     private static final List<String> AGENT = List.of("agent", "ag");
     private static final List<String> HEAD = List.of("head", "or", "orchestrator");
@@ -43,7 +43,7 @@ record Component(String name, NodeName host) {
         return IN_THE_HEAD.contains(name);
     }
 
-    String whatStandsForIt() {
+    String explanation() {
         return name + " is a part of the head, which is one process with the scheduler, web server, broker and store";
     }
 }

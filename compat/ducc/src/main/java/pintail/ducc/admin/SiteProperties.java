@@ -29,7 +29,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 
-/** A site's DUCC properties, and the settings that they come to. */
+/** Reads a site's DUCC properties, and translates them into Pintail's settings. */
 final class SiteProperties {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]+)}");
     private static final int MAX_PLACEHOLDER_DEPTH = 20;

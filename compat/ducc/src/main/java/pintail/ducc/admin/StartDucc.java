@@ -30,7 +30,10 @@ import pintail.protocol.api.Tickets;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Counts;
 
-/** Checks the site's files, starts the head as {@code ducc up} does, and has each host join and run its agent. */
+/**
+ * {@code start_ducc}: checks the site's files, starts the head as {@code ducc up} does, and has each host join and run
+ * its agent.
+ */
 final class StartDucc implements AdminCommand {
     private static final Option<Boolean> COLD = Option.flag("--cold", "Cancel all unfinished work as the head starts");
     private static final Option<Boolean> WARM =
@@ -71,7 +74,7 @@ final class StartDucc implements AdminCommand {
                         .toList());
         components.stream()
                 .filter(Component::isPartOfHead)
-                .forEach(part -> caller.terminal().warn(part.whatStandsForIt()));
+                .forEach(part -> caller.terminal().warn(part.explanation()));
         if (withHead) {
             startHead(site, arguments, caller);
         }

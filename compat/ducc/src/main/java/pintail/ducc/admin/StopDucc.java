@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.cluster.NodeCommand;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
@@ -25,7 +24,7 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Counts;
 
-/** Stops daemons and, unlike {@code ducc down}, leaves jobs to be resumed. */
+/** {@code stop_ducc}: stops daemons and, unlike {@code ducc down}, leaves jobs to be resumed. */
 final class StopDucc implements AdminCommand {
     /** Of the drains that {@link StartDucc} ends. */
     static final String REASON = "stop_ducc";
@@ -88,7 +87,7 @@ final class StopDucc implements AdminCommand {
         }
         List<Component> components = arguments.all(Component.OPTION);
         components.stream().filter(Component::isPartOfHead).findFirst().ifPresent(part -> {
-            throw Failure.usage(part.whatStandsForIt() + ": --head stops them all");
+            throw Failure.usage(part.explanation() + ": --head stops them all");
         });
         SiteFiles site = SiteFiles.of(caller);
         HeadFolder head = site.head();
@@ -143,7 +142,7 @@ final class StopDucc implements AdminCommand {
             if (node.shares() > 0) {
                 terminal.note("Waiting for " + Counts.of(node.shares(), "share") + " on " + node.name());
             }
-            NodeCommand.awaitEmpty(cluster, node);
+            cluster.awaitEmpty(node);
         }
     }
 

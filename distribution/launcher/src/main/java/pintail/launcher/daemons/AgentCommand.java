@@ -98,7 +98,7 @@ public final class AgentCommand implements Command {
             Optional<AgentConfig> before = node.config();
             boolean joins = ticket.isPresent() && (before.isEmpty() || !node.joinedWith(ticket.get()));
             Path socket = options.socket(node, before);
-            if (joins || systemd == null || !systemd.runs(Unit.AGENT)) {
+            if (joins || systemd == null || !systemd.runs(SystemdUnit.AGENT)) {
                 refuseIfRunning(node, socket);
             }
             boolean cgroups = !arguments.has(NO_CGROUPS) && state.settings().enabled(Setting.CGROUPS);
@@ -117,9 +117,9 @@ public final class AgentCommand implements Command {
             node.startInBackground(launcher);
             caller.terminal().println("The agent has started" + node.daemon().pidInWords());
         } else if (systemd == null) {
-            Foreground.become(launcher, node.daemon(), java);
+            Foreground.exec(launcher, node.daemon(), java);
         } else {
-            systemd.start(Unit.AGENT, node::reachesHead);
+            systemd.start(SystemdUnit.AGENT, node::reachesHead);
         }
         return Exit.OK;
     }
@@ -157,7 +157,7 @@ public final class AgentCommand implements Command {
 
     /** All that could keep the agent from starting, before the token is spent. */
     private static void check(
-            LocalDiagnostics survey, LocalState state, JoinedNode node, Path socket, Terminal terminal)
+            LocalDiagnostics diagnostics, LocalState state, JoinedNode node, Path socket, Terminal terminal)
             throws IOException {
         state.refuseIfFull();
         PrivateFiles.createFolder(node.folder(), PrivateFiles.OPEN_FOLDER);
@@ -167,13 +167,13 @@ public final class AgentCommand implements Command {
                 throw Failure.failed("cannot write in " + folder + ": run this command as root");
             }
         }
-        List<String> missing = survey.host().missingTools();
+        List<String> missing = diagnostics.host().missingTools();
         if (!missing.isEmpty()) {
             throw Failure.failed("an agent needs " + String.join(", ", missing)
                     + ", which is missing or too old: `ducc doctor` says what to install");
         }
         if (LocalState.runsAsRoot()) {
-            survey.obstacles(socket).forEach(obstacle -> terminal.warn(obstacle.toString()));
+            diagnostics.obstacles(socket).forEach(obstacle -> terminal.warn(obstacle.toString()));
         } else {
             terminal.warn("an agent that is not root runs only its own user's work");
         }

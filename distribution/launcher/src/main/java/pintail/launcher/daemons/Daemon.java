@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import pintail.client.Deadline;
 import pintail.client.Failure;
 
-/** The head or an agent of a state folder. It is alive exactly while its lock file is locked. */
+/** A head, broker or agent process of a state folder. It is alive exactly while its lock file is locked. */
 record Daemon(String title, Path folder, Path lock, Path log) {
     private static final Duration TERM_WAIT = Duration.ofSeconds(20);
     private static final Duration KILL_WAIT = Duration.ofSeconds(10);

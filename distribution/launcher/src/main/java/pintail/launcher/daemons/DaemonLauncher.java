@@ -24,7 +24,7 @@ import pintail.protocol.units.Sizes;
 
 /** Starts daemons with this command's own java, but with none of its terminal, pipes or environment. */
 final class DaemonLauncher {
-    private static final List<String> FRUGAL = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    private static final List<String> SMALL_JVM_FLAGS = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     private static final long SMALL_HEAP = Sizes.GIB;
 
@@ -56,7 +56,7 @@ final class DaemonLauncher {
     /** A short run of another module's code, with stderr joined to stdout. */
     ProcessBuilder tool(String module, String... mainClassAndArguments) {
         List<String> command = new ArrayList<>(List.of(java().toString()));
-        command.addAll(FRUGAL);
+        command.addAll(SMALL_JVM_FLAGS);
         command.addAll(List.of("-Xlog:disable", "-cp", jar(module).toString()));
         command.addAll(List.of(mainClassAndArguments));
         return new ProcessBuilder(command).redirectErrorStream(true);
@@ -106,7 +106,7 @@ final class DaemonLauncher {
         Daemon.end(sweeps.stream().map(sweep -> sweep.process().toHandle()).toList());
         for (StartingDaemon sweep : sweeps) {
             if (sweep.process().isAlive() || sweep.process().exitValue() != 0) {
-                throw Failure.failed("cannot clear up after " + sweep.daemon().title() + ": " + sweep.lastWords());
+                throw Failure.failed("cannot clear up after " + sweep.daemon().title() + ": " + sweep.lastMessage());
             }
         }
     }
@@ -121,7 +121,7 @@ final class DaemonLauncher {
         long heap = state.settings().size(Setting.HEAD_MEMORY);
         List<String> command = jvm("head", flags);
         if (heap <= SMALL_HEAP) {
-            command.addAll(FRUGAL);
+            command.addAll(SMALL_JVM_FLAGS);
             command.add("-Xms32m");
         } else {
             int level = Runtime.getRuntime().availableProcessors() < CORES_TO_OPTIMISE ? 1 : 4;
@@ -141,7 +141,7 @@ final class DaemonLauncher {
 
     private List<String> agentCommand(Path folder, List<String> flags) {
         List<String> command = jvm("agent", flags);
-        command.addAll(FRUGAL);
+        command.addAll(SMALL_JVM_FLAGS);
         command.addAll(
                 List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
         return command;

@@ -16,6 +16,7 @@ import pintail.client.WorkApi;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 
+/** {@code ducc down}: cancels all work, and stops the state folder's agents and head. */
 public final class DownCommand implements Command {
     @Override
     public Syntax syntax() {

@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import pintail.client.Failure;
 
-/** Has {@code bin/ducc} replace itself with a daemon once this command has ended, so its pid and signals are the daemon's. */
+/**
+ * Runs a daemon in the foreground: {@code bin/ducc} execs it once this command has ended, so that the script's pid and
+ * signals are the daemon's.
+ */
 final class Foreground {
     /** Among the JVM's arguments, it tells {@code ducc up} and {@code ducc down} that the daemon is not theirs. */
     static final String MARK = "-Dpintail.foreground=true";
@@ -20,7 +23,7 @@ final class Foreground {
 
     private Foreground() {}
 
-    static void become(DaemonLauncher launcher, Daemon daemon, List<String> java) throws IOException {
+    static void exec(DaemonLauncher launcher, Daemon daemon, List<String> java) throws IOException {
         String pipe = System.getProperty(PIPE_PROPERTY);
         if (pipe == null) {
             throw Failure.failed(daemon.title() + " can be started only through bin/ducc");

@@ -21,7 +21,7 @@ import pintail.protocol.api.ClassesCheck;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 
-/** The head's state folder and its daemons one by one, for commands that start and stop only a part of a cluster. */
+/** Gives DUCC's admin commands the head's state folder, and lets them stop its daemons one by one. */
 public final class HeadFolder {
     private final Invoker caller;
     private final LocalState state;
@@ -41,7 +41,13 @@ public final class HeadFolder {
         Map<String, String> environment = new TreeMap<>(caller.environment());
         environment.put("DUCC_STATE", path().toString());
         return new Invoker(
-                environment, caller.folder(), caller.umask(), caller.pid(), caller.installation(), caller.terminal());
+                environment,
+                caller.folder(),
+                caller.umask(),
+                caller.pid(),
+                caller.installation(),
+                caller.terminal(),
+                null);
     }
 
     public ClusterApi cluster() {

@@ -7,7 +7,9 @@ import pintail.client.Failure;
 import pintail.client.LocalHost;
 import pintail.protocol.state.StateFolder;
 
-/** Says which host runs the cluster of a state folder, which may be in a home that several hosts share. */
+/**
+ * The file that says which host runs the cluster of a state folder, which may be in a home that several hosts share.
+ */
 record HostClaim(Path folder) {
     boolean exists() {
         return Files.exists(folder.resolve(StateFolder.HOST));

@@ -11,6 +11,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.client.ClusterAddress;
 
+/** {@code ducc info}: shows the head's address, version and pid, and the pids of the local agents. */
 public final class InfoCommand implements Command {
     @Override
     public Syntax syntax() {
@@ -22,7 +23,7 @@ public final class InfoCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Invoker caller) throws IOException {
-        Info info = Info.of(ClusterAddress.of(caller), caller.terminal());
+        LocalClusterInfo info = LocalClusterInfo.of(ClusterAddress.of(caller), caller.terminal());
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);
             return Exit.OK;

@@ -20,9 +20,12 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
-/** This machine as a node that joins with a ticket. Its folder lies apart from those that {@code ducc up} looks after. */
+/**
+ * The folder of the agent that {@code ducc agent} has joined to a cluster. It lies apart from those of the agents that
+ * {@code ducc up} manages.
+ */
 record JoinedNode(Path folder) {
-    /** Tells a ticket that has been used here from a new one, and gives nothing away. */
+    /** The file with a hash of the ticket that was used here, which tells it from a new one. */
     private static final String TICKET_MARK = "ticket";
 
     private static final Duration READY_WAIT = Duration.ofMinutes(1);
@@ -38,9 +41,9 @@ record JoinedNode(Path folder) {
     /** Returns once the head answers through the new agent. */
     void startInBackground(DaemonLauncher launcher) throws IOException {
         Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
-        StartingDaemon startingDaemon = launcher.backgroundAgent(agent);
+        StartingDaemon starting = launcher.backgroundAgent(agent);
         if (!Deadline.after(READY_WAIT).await(() -> {
-            startingDaemon.failIfEnded();
+            starting.failIfEnded();
             return reachesHead();
         })) {
             throw Failure.failed("the agent runs, but has not reached the head in " + Durations.format(READY_WAIT)
@@ -119,11 +122,11 @@ record JoinedNode(Path folder) {
     /** Whether the head answers through this agent, if only to refuse the caller. */
     boolean reachesHead() {
         try {
-            new ClusterAddress.Agent(socketLink()).admit(Duration.ofSeconds(5));
+            new ClusterAddress.Agent(socketLink()).fetchCredentials(Duration.ofSeconds(5));
             return true;
         } catch (Refusal notForThisUser) {
             return true;
-        } catch (IOException silent) {
+        } catch (IOException noAnswer) {
             return false;
         }
     }

@@ -14,7 +14,7 @@ import pintail.protocol.state.StateFolder;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 
-/** An agent that {@code ducc up} looks after. */
+/** An agent that {@code ducc up} manages, and its configuration file. */
 record LocalAgent(NodeName name, Daemon daemon) {
     private Path configFile() {
         return daemon.folder().resolve(AgentConfig.FILE);

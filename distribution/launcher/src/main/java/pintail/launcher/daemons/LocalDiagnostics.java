@@ -27,7 +27,7 @@ import tools.jackson.core.JacksonException;
 
 /** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
 public final class LocalDiagnostics {
-    private static final Duration SURVEY_WAIT = Duration.ofMinutes(2);
+    private static final Duration PREFLIGHT_TIMEOUT = Duration.ofMinutes(2);
 
     private final LocalState state;
     private final DaemonLauncher launcher;
@@ -125,14 +125,14 @@ public final class LocalDiagnostics {
 
     /** Asks the agent's own code, which knows what it needs. */
     public HostFacts host() throws IOException {
-        Process survey =
+        Process preflight =
                 launcher.tool("agent", "pintail.agent.inventory.HostPreflight").start();
-        if (!Deadline.after(SURVEY_WAIT).await(() -> !survey.isAlive())) {
-            survey.destroyForcibly();
-            throw new IOException("the agent's survey took over " + Durations.format(SURVEY_WAIT));
+        if (!Deadline.after(PREFLIGHT_TIMEOUT).await(() -> !preflight.isAlive())) {
+            preflight.destroyForcibly();
+            throw new IOException("the agent's survey took over " + Durations.format(PREFLIGHT_TIMEOUT));
         }
-        List<String> lines = survey.inputReader(UTF_8).lines().toList();
-        if (survey.exitValue() != 0 || lines.isEmpty()) {
+        List<String> lines = preflight.inputReader(UTF_8).lines().toList();
+        if (preflight.exitValue() != 0 || lines.isEmpty()) {
             throw new IOException(launcher.jar("agent") + " does not run: "
                     + lines.stream().findFirst().orElse("it said nothing"));
         }

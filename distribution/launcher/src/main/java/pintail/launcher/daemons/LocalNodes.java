@@ -154,9 +154,9 @@ final class LocalNodes {
         } else if (isNew) {
             undo.add(() -> discard(agent));
         }
-        StartingDaemon startingDaemon = launcher.agent(agent);
-        launches.add(startingDaemon);
-        undo.add(() -> Daemon.end(List.of(startingDaemon.process().toHandle())));
+        StartingDaemon starting = launcher.agent(agent);
+        launches.add(starting);
+        undo.add(() -> Daemon.end(List.of(starting.process().toHandle())));
     }
 
     /** Its shares keep running, and the next agent takes them over. */

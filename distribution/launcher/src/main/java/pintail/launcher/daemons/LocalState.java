@@ -71,24 +71,24 @@ record LocalState(Path folder) {
 
     boolean headAnswers() {
         try {
-            address().admit(Duration.ofSeconds(5));
+            address().fetchCredentials(Duration.ofSeconds(5));
             return true;
-        } catch (IOException silent) {
+        } catch (IOException noAnswer) {
             return false;
         }
     }
 
     /** Why the head, which runs, does not serve yet; empty if it does, or does not say. */
-    Optional<String> headWaits() {
+    Optional<String> whyHeadIsNotReady() {
         try {
-            address().admit(Duration.ofSeconds(5));
+            address().fetchCredentials(Duration.ofSeconds(5));
             return Optional.empty();
-        } catch (IOException silent) {
-            return Optional.ofNullable(silent instanceof NoActiveHead ? silent.getMessage() : null);
+        } catch (IOException noAnswer) {
+            return Optional.ofNullable(noAnswer instanceof NoActiveHead ? noAnswer.getMessage() : null);
         }
     }
 
-    boolean standsBy() {
+    boolean headIsStandby() {
         return address().knowsStandby() && head().alive();
     }
 
@@ -96,11 +96,11 @@ record LocalState(Path folder) {
     boolean mayHaveOtherHeads() throws IOException {
         try {
             Settings settings = Settings.parse(settingsText());
-            return standsBy()
+            return headIsStandby()
                     || (!settings.text(Setting.STORE_URL).isEmpty()
                             && !settings.text(Setting.BROKER_URL).isEmpty());
         } catch (Refusal editedSinceTheStart) {
-            return standsBy();
+            return headIsStandby();
         }
     }
 

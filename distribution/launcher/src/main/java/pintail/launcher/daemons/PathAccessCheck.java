@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What keeps other users from a cluster that root runs. */
+/** Finds the file permissions that keep other users from using a cluster that root runs. */
 public final class PathAccessCheck {
     private PathAccessCheck() {}
 

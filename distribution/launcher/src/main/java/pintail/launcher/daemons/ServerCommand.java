@@ -19,11 +19,11 @@ import pintail.protocol.state.StateFolder;
 
 /** {@code ducc head} and {@code ducc broker}: they remember their settings, and then become the daemon. */
 public final class ServerCommand implements Command {
-    private final Unit unit;
+    private final SystemdUnit unit;
     private final List<Option<Settings>> settings;
     private final Syntax syntax;
 
-    private ServerCommand(Unit unit, Option<Settings> port, List<Option<?>> flags, String examples) {
+    private ServerCommand(SystemdUnit unit, Option<Settings> port, List<Option<?>> flags, String examples) {
         this.unit = unit;
         this.settings = List.of(SettingOptions.LISTEN, SettingOptions.ADVERTISE, port, SettingOptions.ANY);
         this.syntax = new Syntax(Syntax.Operands.NONE, flags, examples + """
@@ -34,7 +34,8 @@ public final class ServerCommand implements Command {
     }
 
     public static ServerCommand head() {
-        return new ServerCommand(Unit.HEAD, SettingOptions.PORT, List.of(SettingOptions.COLD, Systemd.OPTION), """
+        return new ServerCommand(
+                SystemdUnit.HEAD, SettingOptions.PORT, List.of(SettingOptions.COLD, Systemd.OPTION), """
                 ducc head --listen 0.0.0.0 --systemd
                 ducc head --listen 10.0.0.1 --advertise head.example.org
                 """);
@@ -42,7 +43,7 @@ public final class ServerCommand implements Command {
 
     public static ServerCommand broker() {
         return new ServerCommand(
-                Unit.BROKER,
+                SystemdUnit.BROKER,
                 SettingOptions.shortcut("--port", "N", Setting.BROKER_PORT, "The broker's port (default 42134)"),
                 List.of(Systemd.OPTION),
                 """
@@ -58,7 +59,7 @@ public final class ServerCommand implements Command {
     @Override
     public int run(Arguments arguments, Invoker caller) throws IOException {
         LocalState state = LocalState.ofService(caller);
-        Daemon daemon = unit == Unit.HEAD ? state.head() : state.broker();
+        Daemon daemon = unit == SystemdUnit.HEAD ? state.head() : state.broker();
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         DaemonLauncher launcher = new DaemonLauncher(caller, state);
         FileChannel lock = state.commandLock().createFolderAndTake();
@@ -70,14 +71,14 @@ public final class ServerCommand implements Command {
                         + ": stop it first");
             }
             remember(state, SettingOptions.changes(settings, arguments));
-            if (unit == Unit.HEAD) {
+            if (unit == SystemdUnit.HEAD) {
                 prepareHead(state, arguments.has(SettingOptions.COLD));
             }
         }
         if (systemd == null) {
-            Foreground.become(launcher, daemon, launcher.foregroundServer(unit == Unit.BROKER));
+            Foreground.exec(launcher, daemon, launcher.foregroundServer(unit == SystemdUnit.BROKER));
         } else {
-            systemd.start(unit, unit == Unit.HEAD ? state::headAnswers : daemon::alive);
+            systemd.start(unit, unit == SystemdUnit.HEAD ? state::headAnswers : daemon::alive);
         }
         return Exit.OK;
     }

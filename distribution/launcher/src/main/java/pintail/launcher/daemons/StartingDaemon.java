@@ -11,15 +11,18 @@ import java.nio.file.Path;
 import java.util.Optional;
 import pintail.client.Failure;
 
-/** A daemon on its way up, and how long its output and its log were before. */
+/**
+ * A daemon that has just been launched, with the earlier lengths of its output and log, so that a failure quotes only
+ * new lines.
+ */
 record StartingDaemon(Daemon daemon, Process process, long outputStart, long logStart) {
     void failIfEnded() {
         if (!process.isAlive()) {
-            throw Failure.failed(daemon.title() + " could not start: " + lastWords());
+            throw Failure.failed(daemon.title() + " could not start: " + lastMessage());
         }
     }
 
-    String lastWords() {
+    String lastMessage() {
         return lastLine(daemon.output(), outputStart)
                 .or(() -> lastLine(daemon.log(), logStart))
                 .orElse(process.isAlive() ? "it said nothing" : "it exited with " + process.exitValue());

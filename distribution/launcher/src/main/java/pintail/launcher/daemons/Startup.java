@@ -34,7 +34,7 @@ import pintail.protocol.units.Durations;
 public final class Startup {
     private static final Duration HEAD_WAIT = Duration.ofMinutes(3);
     /** These are read by {@code ducc up}; the head reads the others. */
-    private static final Set<Setting> OF_AGENTS = EnumSet.of(
+    private static final Set<Setting> AGENT_SETTINGS = EnumSet.of(
             Setting.LOCAL_NODES,
             Setting.LOCAL_MEMORY,
             Setting.LOCAL_CPUS,
@@ -55,12 +55,10 @@ public final class Startup {
         this.cluster = new ClusterApi(new Api(state.address(), terminal::warn));
     }
 
-    /** Returns the cluster's nodes once work can be placed on the local ones. */
-    public List<NodeView> up(Map<Setting, String> changes) throws IOException {
-        return up(changes, false);
-    }
-
-    /** With {@code cold}, the head that this starts cancels all unfinished work. */
+    /**
+     * Returns the cluster's nodes once work can be placed on the local ones. With {@code cold}, the head that this
+     * starts cancels all unfinished work.
+     */
     public List<NodeView> up(Map<Setting, String> changes, boolean cold) throws IOException {
         List<Path> made;
         Optional<FileChannel> lock;
@@ -76,7 +74,7 @@ public final class Startup {
             requestStart(cold);
             discardOutdatedAgents();
             List<NodeView> nodes = start(changes);
-            warnOfWeaknesses(nodes);
+            warnOfProblems(nodes);
             return nodes;
         } catch (IOException | RuntimeException problem) {
             undo.run(terminal);
@@ -142,12 +140,12 @@ public final class Startup {
         }
         boolean headRan = state.head().alive();
         awaitHead(headRan ? null : startHead());
-        if (state.standsBy() && state.agents().isEmpty()) {
+        if (state.headIsStandby() && state.agents().isEmpty()) {
             settings = withoutLocalNodes(newText, changes);
         }
         List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings, headRan);
         if (headRan) {
-            tellOfDeferred(before, settings);
+            warnOfDeferredSettings(before, settings);
         }
         return nodes;
     }
@@ -164,35 +162,35 @@ public final class Startup {
     }
 
     private StartingDaemon startHead() throws IOException {
-        StartingDaemon startingDaemon = launcher.head(state.head());
-        undo.add(() -> Daemon.end(List.of(startingDaemon.process().toHandle())));
-        return startingDaemon;
+        StartingDaemon starting = launcher.head(state.head());
+        undo.add(() -> Daemon.end(List.of(starting.process().toHandle())));
+        return starting;
     }
 
-    private void awaitHead(@Nullable StartingDaemon startingDaemon) {
+    private void awaitHead(@Nullable StartingDaemon starting) {
         Daemon head = state.head();
         Set<String> told = new HashSet<>();
         boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
-            if (startingDaemon != null) {
-                startingDaemon.failIfEnded();
+            if (starting != null) {
+                starting.failIfEnded();
             } else if (!head.alive()) {
                 throw Failure.failed("the head has just stopped: run `ducc up` again, or see " + head.log());
             }
             if (state.headAnswers()) {
                 return true;
             }
-            state.headWaits().filter(told::add).ifPresent(terminal::note);
+            state.whyHeadIsNotReady().filter(told::add).ifPresent(terminal::note);
             return false;
         });
         if (!ready) {
             throw Failure.failed("the head has not answered within " + Durations.format(HEAD_WAIT) + ": "
-                    + (startingDaemon == null ? "see " + head.log() : startingDaemon.lastWords()));
+                    + (starting == null ? "see " + head.log() : starting.lastMessage()));
         }
     }
 
-    private void tellOfDeferred(Settings before, Settings after) {
+    private void warnOfDeferredSettings(Settings before, Settings after) {
         String keys = Arrays.stream(Setting.values())
-                .filter(setting -> !OF_AGENTS.contains(setting))
+                .filter(setting -> !AGENT_SETTINGS.contains(setting))
                 .filter(setting -> !before.text(setting).equals(after.text(setting)))
                 .map(Setting::key)
                 .collect(joining(", "));
@@ -201,7 +199,7 @@ public final class Startup {
         }
     }
 
-    private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
+    private void warnOfProblems(List<NodeView> nodes) throws IOException {
         NodesText.warnOfNotes(nodes, terminal);
         if (LocalState.runsAsRoot()) {
             PathAccessCheck.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), DaemonLauncher.java())

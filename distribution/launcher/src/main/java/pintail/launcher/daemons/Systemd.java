@@ -76,13 +76,13 @@ final class Systemd {
         return word.contains(" ") ? '"' + word + '"' : word;
     }
 
-    boolean runs(Unit unit) {
+    boolean runs(SystemdUnit unit) {
         return systemctl("is-active", unit.toString()).code == 0;
     }
 
     /** Restarts the unit if it runs, but never the one that holds the shares. */
-    void start(Unit unit, BooleanSupplier ready) throws IOException {
-        for (Unit each : unit == Unit.AGENT ? List.of(Unit.SHARES, unit) : List.of(unit)) {
+    void start(SystemdUnit unit, BooleanSupplier ready) throws IOException {
+        for (SystemdUnit each : unit == SystemdUnit.AGENT ? List.of(SystemdUnit.SHARES, unit) : List.of(unit)) {
             install(each);
         }
         require("daemon-reload");
@@ -103,7 +103,7 @@ final class Systemd {
         caller.terminal().println(unit + " is running, and starts at boot");
     }
 
-    private void install(Unit unit) throws IOException {
+    private void install(SystemdUnit unit) throws IOException {
         String text = Files.readString(caller.installation().resolve("systemd").resolve(unit.toString()));
         for (Map.Entry<String, String> replacement : replacements.entrySet()) {
             text = text.replace(replacement.getKey(), replacement.getValue());

@@ -16,6 +16,7 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 
+/** {@code ducc up}: starts a head and local agents in the background, through {@link Startup}. */
 public final class UpCommand implements Command {
     private static final List<Option<Settings>> SETTINGS = List.of(
             SettingOptions.PORT,
@@ -43,7 +44,7 @@ public final class UpCommand implements Command {
         List<NodeView> nodes =
                 new Startup(caller).up(SettingOptions.changes(SETTINGS, arguments), arguments.has(SettingOptions.COLD));
         LocalState state = LocalState.of(caller);
-        Info info = Info.of(state.address(), caller.terminal());
+        LocalClusterInfo info = LocalClusterInfo.of(state.address(), caller.terminal());
         if (caller.variable("DUCC_URL").isEmpty() && !ClusterAddress.of(caller).equals(state.address())) {
             caller.terminal()
                     .warn("this machine belongs to another cluster, which commands go to unless DUCC_STATE is "
@@ -54,7 +55,7 @@ public final class UpCommand implements Command {
         } else {
             caller.terminal()
                     .println("Pintail is up at " + info.url()
-                            + (state.standsBy() ? ", and this folder's head is its standby" : "") + "\n"
+                            + (state.headIsStandby() ? ", and this folder's head is its standby" : "") + "\n"
                             + NodesText.summary(nodes));
         }
         return Exit.OK;

@@ -35,6 +35,7 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc demo}: starts a local cluster if none runs, and runs a job over the files of the Java installation. */
 public final class DemoCommand implements Command {
     @Override
     public Syntax syntax() {
@@ -56,7 +57,7 @@ public final class DemoCommand implements Command {
         terminal.note("Checksumming and compressing the " + files.size() + " files of " + javaHome + "...");
 
         WorkApi works = WorkApi.of(caller);
-        WorkView job = new Watcher(works, terminal).watch(submit(files, nodes, works, caller), Deadline.never());
+        WorkView job = Watcher.ofProgress(works, terminal).watch(submit(files, nodes, works, caller), Deadline.never());
         if (arguments.has(Option.JSON)) {
             terminal.printJson(job);
         } else if (job.succeeded()) {
@@ -81,7 +82,7 @@ public final class DemoCommand implements Command {
         }
         if (nodes.isEmpty() && local) {
             caller.terminal().note("Starting a cluster on this machine...");
-            nodes = up(new Startup(caller).up(Map.of()));
+            nodes = up(new Startup(caller).up(Map.of(), false));
         }
         if (nodes.isEmpty()) {
             throw Failure.failed("the cluster has no node that is up: see `ducc nodes`");

@@ -14,7 +14,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import pintail.protocol.units.Sizes;
 
-/** The demo's items. */
+/** Lists the files that are the demo job's items. */
 final class DemoFiles {
     private static final long LARGE = 16 * Sizes.MIB;
 

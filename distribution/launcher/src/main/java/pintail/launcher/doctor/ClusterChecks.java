@@ -14,7 +14,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
-/** Judges facts about a running cluster. */
+/** The checks of {@code ducc doctor} on a running cluster: its daemons, versions, clocks and disks. */
 final class ClusterChecks {
     static final String HEAD = "head";
 
@@ -34,7 +34,7 @@ final class ClusterChecks {
     }
 
     /** {@code expected} is whether there is any sign that a head should be running. */
-    static Finding silentHead(String cause, boolean expected, boolean alive) {
+    static Finding unreachableHead(String cause, boolean expected, boolean alive) {
         Topic head = new Topic("answers", HEAD);
         if (alive) {
             return head.problem(
@@ -46,7 +46,7 @@ final class ClusterChecks {
                 : head.ok("no cluster is running; `ducc up` starts one");
     }
 
-    static Finding silentAgent(String cause) {
+    static Finding unreachableAgent(String cause) {
         return new Topic("answers", MachineChecks.HERE)
                 .problem(cause, "see the agent's log, as `journalctl -u ducc-agent` shows it");
     }

@@ -32,7 +32,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
 
-/** Gathers facts, and prints what {@link MachineChecks} and {@link ClusterChecks} make of them. */
+/** {@code ducc doctor}: gathers facts, and prints the findings of {@link MachineChecks} and {@link ClusterChecks}. */
 public final class DoctorCommand implements Command {
     /** The first exchange with the head loads classes on both sides, and so says little about its clock. */
     private static final int CLOCK_READINGS = 3;
@@ -82,13 +82,13 @@ public final class DoctorCommand implements Command {
             examineCluster(new Api(address, caller::warn), findings);
         } catch (Refusal refusal) {
             findings.add(ClusterChecks.refusal(refusal, address instanceof ClusterAddress.Agent));
-        } catch (Failure silence) {
+        } catch (Failure noAnswer) {
             boolean alive = local != null && local.headAlive();
             findings.add(
                     address instanceof ClusterAddress.Agent
-                            ? ClusterChecks.silentAgent(silence.getMessage())
-                            : ClusterChecks.silentHead(
-                                    silence.getMessage(), local == null || address.expectedBack(false), alive));
+                            ? ClusterChecks.unreachableAgent(noAnswer.getMessage())
+                            : ClusterChecks.unreachableHead(
+                                    noAnswer.getMessage(), local == null || address.expectedBack(false), alive));
             if (local != null) {
                 examineMachine(local, !alive, findings);
             }

@@ -14,7 +14,7 @@ import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
 
-/** Judges facts about one machine. */
+/** The checks of {@code ducc doctor} on one machine: Java, tools, cgroups, disk, ports and permissions. */
 final class MachineChecks {
     static final String HERE = "here";
 

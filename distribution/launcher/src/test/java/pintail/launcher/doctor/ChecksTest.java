@@ -147,9 +147,11 @@ class ChecksTest {
 
     @Test
     void aSilentHeadIsAProblemOnlyIfOneShouldBeRunning() {
-        assertThat(ClusterChecks.silentHead("refused", false, false).status()).isEqualTo(OK);
-        assertFault(ClusterChecks.silentHead("refused", true, false), PROBLEM, "refused", "log");
-        assertFault(ClusterChecks.silentHead("timed out", true, true), PROBLEM, "runs but does not answer", "kill it");
+        assertThat(ClusterChecks.unreachableHead("refused", false, false).status())
+                .isEqualTo(OK);
+        assertFault(ClusterChecks.unreachableHead("refused", true, false), PROBLEM, "refused", "log");
+        assertFault(
+                ClusterChecks.unreachableHead("timed out", true, true), PROBLEM, "runs but does not answer", "kill it");
     }
 
     @Test

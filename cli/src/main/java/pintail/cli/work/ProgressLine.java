@@ -13,7 +13,7 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /** The progress line of one work, with a rate taken from the last half minute. */
-final class Progress {
+final class ProgressLine {
     private static final int BAR_WIDTH = 24;
     private static final Duration WINDOW = Duration.ofSeconds(30);
 

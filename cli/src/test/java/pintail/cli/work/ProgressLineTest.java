@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import pintail.client.Works;
 
-class ProgressTest {
-    private final Progress progress = new Progress();
+class ProgressLineTest {
+    private final ProgressLine progress = new ProgressLine();
 
     private String line(int second, Works work) {
         return progress.line(work.view(), Duration.ofSeconds(second));

@@ -12,8 +12,8 @@ import pintail.protocol.api.ClassesView;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Texts;
 
-/** {@code ducc classes reload}, and a word on the properties that it cannot reload. */
-final class Reconfigure implements AdminCommand {
+/** {@code rm_reconfigure}: {@code ducc classes reload}, with a warning about changed properties that need a restart. */
+final class RmReconfigure implements AdminCommand {
     @Override
     public String summary() {
         return "Read ducc.classes again";

@@ -3,7 +3,7 @@ package pintail.launcher.daemons;
 import java.util.Locale;
 
 /** The systemd units in the installation's {@code systemd} folder. */
-enum Unit {
+enum SystemdUnit {
     HEAD,
     BROKER,
     AGENT,

@@ -22,8 +22,8 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 
 /** {@code rm_qoccupancy}: {@code ducc nodes} in DUCC's columns, with each node's shares. */
-final class Occupancy implements AdminCommand {
-    private static final int FIRST_LOOK = 200;
+final class RmQOccupancy implements AdminCommand {
+    private static final int FIRST_LIMIT = 200;
 
     @Override
     public String summary() {
@@ -63,8 +63,8 @@ final class Occupancy implements AdminCommand {
 
     /** Work is listed newest first, so the history is read only as far back as shares are missing. */
     private static Map<NodeName, List<String>> sharesByNode(WorkApi works, int expected) {
-        for (int most = FIRST_LOOK; ; most *= 10) {
-            Api.Listing<WorkView> listing = works.list(true, most);
+        for (int limit = FIRST_LIMIT; ; limit *= 10) {
+            Api.Listing<WorkView> listing = works.list(true, limit);
             Map<NodeName, List<String>> shares = new HashMap<>();
             for (WorkView work : listing.entries()) {
                 work.processes().stream()

@@ -11,11 +11,11 @@ import pintail.client.ClusterApi;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ClusterInfo;
 
-/** What {@code ducc info} shows: the head's own account, and the live agents of its state folder. */
-record Info(String url, String version, ClusterInfo.Head head, List<Agent> agents) {
+/** What {@code ducc info} shows: what the head says of itself, and the live agents of its state folder. */
+record LocalClusterInfo(String url, String version, ClusterInfo.Head head, List<Agent> agents) {
     record Agent(NodeName name, long pid) {}
 
-    static Info of(ClusterAddress address, Terminal terminal) throws IOException {
+    static LocalClusterInfo of(ClusterAddress address, Terminal terminal) throws IOException {
         ClusterInfo cluster = new ClusterApi(new Api(address, terminal::warn)).info();
         List<Agent> agents = new ArrayList<>();
         if (address instanceof ClusterAddress.Local local) {
@@ -25,6 +25,6 @@ record Info(String url, String version, ClusterInfo.Head head, List<Agent> agent
                 }
             }
         }
-        return new Info(cluster.url(), cluster.version(), cluster.head(), agents);
+        return new LocalClusterInfo(cluster.url(), cluster.version(), cluster.head(), agents);
     }
 }
