@@ -48,7 +48,7 @@ public record InstalledJvms(Path lib) implements Jvms {
 
     @Override
     public List<String> keeper() {
-        return command("-cp", "KeeperMain", QUIET_HEAP, "-Xmx48m");
+        return command("-cp", "ServiceSidecarMain", QUIET_HEAP, "-Xmx48m");
     }
 
     @Override
