@@ -16,7 +16,6 @@ import pintail.protocol.provision.Host;
 import pintail.protocol.provision.HostAttribute;
 import pintail.protocol.provision.HostOrder;
 import pintail.protocol.provision.HostView;
-import pintail.protocol.provision.InstallStage;
 import pintail.protocol.provision.ProvisionView;
 import pintail.protocol.provision.Scope;
 import pintail.protocol.text.Refusal;
@@ -131,8 +130,7 @@ public final class ProvisionController {
                     .isPresent();
             return new HostRow(
                     host.with(requireNonNullElse(order.boot(), usual)),
-                    InstallProgress.from(InstallStage.DISCOVERED, parts.clock().instant())
-                            .withDrained(drained));
+                    InstallProgress.discovered(parts.clock().instant()).withDrained(drained));
         });
         cluster.tokens().withdrawInstall(added.name());
         parts.match(List.of(added.name()));

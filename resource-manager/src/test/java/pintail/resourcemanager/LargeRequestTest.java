@@ -58,7 +58,7 @@ class LargeRequestTest {
     @Test
     void nothingIsHeldForWorkThatNeedsANodeThatIsDown() {
         cluster.node("n2", "cpus=4");
-        cluster.put(cluster.machines.get(new NodeName("n2")).withUp(false));
+        cluster.put(TestCluster.down(cluster.machines.get(new NodeName("n2"))));
         cluster.submit("ann").inClass("fixed").processes(5, 9, 9);
         cluster.submit("ann").reservation();
         assertThat(cluster.settled()).containsExactly(0, 1);

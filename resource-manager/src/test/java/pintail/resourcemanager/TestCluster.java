@@ -37,6 +37,7 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.FailureBackoff;
+import pintail.resourcemanager.view.NodeState;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.ProcessNeeds;
@@ -210,9 +211,15 @@ final class TestCluster {
         put(new SchedulerNode(
                 new NodeName(name),
                 new Inventory(new Resources(amounts), List.of(), facts, Enforcement.POLLING, null, ""),
-                true,
-                SchedulerNode.Overrides.NONE));
+                NodeState.UP,
+                SchedulerNode.Overrides.NONE,
+                null,
+                0));
         return this;
+    }
+
+    static SchedulerNode down(SchedulerNode node) {
+        return new SchedulerNode(node.name(), node.inventory(), NodeState.DOWN, node.overrides(), null, 0);
     }
 
     void put(SchedulerNode machine) {

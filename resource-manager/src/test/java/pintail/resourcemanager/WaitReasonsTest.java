@@ -77,7 +77,7 @@ class WaitReasonsTest {
     @Test
     void aNodeThatIsDown() {
         SchedulerNode node = cluster.machines.get(new NodeName("n1"));
-        cluster.put(node.withUp(false));
+        cluster.put(TestCluster.down(node));
         waitsUntil(run("ann", "cpus=1"), Wait.Kind.PLACEMENT, "down (1 node)", () -> cluster.put(node));
     }
 

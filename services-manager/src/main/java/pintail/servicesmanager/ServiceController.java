@@ -1,6 +1,5 @@
 package pintail.servicesmanager;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.EnumSet;
@@ -23,13 +22,13 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Failures;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.OptionChanges;
 import pintail.servicesmanager.registry.Revisions;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
 
 /** Takes users' requests about services. It checks them on the caller's thread, not the writer's. */
@@ -205,18 +204,16 @@ public final class ServiceController {
 
     private Service enabled(Service service) {
         requireMayRun.accept(service.id());
-        return service.with(service.overrides().withBan(null)).with(Failures.NONE);
+        return service.after(ServiceLifecycle.Event.ENABLE, Cause.NONE).with(Failures.NONE);
     }
 
     /** An earlier reason stands. */
     public ServiceView disable(Caller caller, String reference) {
-        DisabledReason disabledReason = new DisabledReason(
-                DisabledReason.Kind.DISABLED, Cause.of(caller.origin().actor() + " has forbidden new instances"));
+        Cause cause = Cause.of(caller.origin().actor() + " has forbidden new instances");
         return change(
                 caller,
                 managed(caller, reference, "disable"),
-                service -> service.with(service.overrides()
-                        .withBan(requireNonNullElse(service.overrides().disabledReason(), disabledReason))));
+                service -> service.after(ServiceLifecycle.Event.DISABLE, cause));
     }
 
     /** Answers with the service as it last was. */

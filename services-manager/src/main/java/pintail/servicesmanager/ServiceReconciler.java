@@ -96,7 +96,7 @@ final class ServiceReconciler {
 
     private void claim(ServiceName name, @Nullable Service service) {
         List<ServiceName> needs = Optional.ofNullable(service)
-                .filter(present -> present.wanted() > 0 && present.overrides().disabledReason() == null)
+                .filter(present -> present.wanted() > 0 && present.enabled())
                 .map(present -> present.template().needs())
                 .orElse(List.of());
         unsettled.addAll(dependants.claim(name, needs));

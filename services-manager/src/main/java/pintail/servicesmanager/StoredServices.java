@@ -4,9 +4,9 @@ import java.util.function.Function;
 import pintail.orchestrator.database.Database;
 import pintail.protocol.service.ServiceId;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
 import pintail.servicesmanager.registry.SqlServiceStore;
 
@@ -22,8 +22,8 @@ public record StoredServices(Database database) {
 
     /** Its instances run on. An earlier reason stands. */
     public void disable(ServiceId id, String why) {
-        change(service -> service.id().equals(id) && service.overrides().disabledReason() == null
-                ? service.overrides().withBan(new DisabledReason(DisabledReason.Kind.DISABLED, Cause.of(why)))
+        change(service -> service.id().equals(id)
+                ? service.overrides().after(ServiceLifecycle.Event.DISABLE, Cause.of(why))
                 : service.overrides());
     }
 

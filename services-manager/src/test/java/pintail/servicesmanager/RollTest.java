@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.protocol.HostPort;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
@@ -106,8 +107,8 @@ class RollTest extends ServedCluster {
         serve("web", "'start_first': true");
         NodeName from = view("web").instances().get(0).node();
 
-        change(map -> map.put(
-                map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
+        change(map -> map.put(NodeLifecycle.drain(
+                map.find(from).orElseThrow(), new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
         pass(Duration.ofSeconds(1));
         assertThat(instances("web")).containsExactly("0 r1 Available", "0 r1 Starting");
         passes(instance("web", 1));
@@ -177,8 +178,8 @@ class RollTest extends ServedCluster {
     void byDefaultADrainStopsAnInstanceBeforeItsSuccessorStarts() {
         serve("db", "");
         NodeName from = view("db").instances().get(0).node();
-        change(map -> map.put(
-                map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
+        change(map -> map.put(NodeLifecycle.drain(
+                map.find(from).orElseThrow(), new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
         pass(Duration.ofSeconds(1));
 
         assertThat(instances("db")).containsExactly("0 r1 Stopping");

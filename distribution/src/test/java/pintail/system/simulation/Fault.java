@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Drain;
@@ -83,7 +84,7 @@ enum Fault {
         Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null, false) : null;
         AtomicBoolean done = new AtomicBoolean(drained);
         cluster.head.call(
-                map -> map.find(name).ifPresent(node -> map.put(node.withDrain(order))),
+                map -> map.find(name).ifPresent(node -> map.put(NodeLifecycle.drain(node, order))),
                 durable -> done.compareAndSet(false, durable));
         cluster.world.after(2000, () -> {
             if (!done.get()) {

@@ -39,7 +39,7 @@ record Application(
 
     /** The one whose master may speak. */
     Optional<Attempt> currentAttempt() {
-        return lastAttempt().filter(attempt -> attempt.end() == null);
+        return lastAttempt().filter(Attempt::live);
     }
 
     long failures() {

@@ -135,9 +135,11 @@ public final class ApplicationCatalog {
         }
         return application
                 .currentAttempt()
-                .filter(attempt -> attempt.contact() != null)
-                .map(attempt ->
-                        attempt.verdict() == null ? ApplicationView.State.RUNNING : ApplicationView.State.FINISHING)
+                .map(attempt -> switch (attempt.state()) {
+                    case REGISTERED -> ApplicationView.State.RUNNING;
+                    case FINISHING -> ApplicationView.State.FINISHING;
+                    case LAUNCHED, FINISHED, FAILED, ABORTED -> ApplicationView.State.ACCEPTED;
+                })
                 .orElse(application.submitted() == null ? ApplicationView.State.NEW : ApplicationView.State.ACCEPTED);
     }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.applications.AttemptLifecycle.State;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
@@ -135,7 +136,7 @@ final class ApplicationRunner {
             return;
         }
         Attempt current = records.get(id).currentAttempt().orElse(null);
-        if (current == null || current.verdict() != null) {
+        if (current == null || current.state() == State.FINISHING) {
             allocateHandler.close(current == null ? Masters.unknown() : finished());
         }
         List<ContainerRequest> unmet = containers.match(
@@ -172,9 +173,11 @@ final class ApplicationRunner {
             return id + " waits for a share for its master";
         }
         return id + ", attempt " + current.number() + ": its master has "
-                + (current.contact() == null
-                        ? "yet to register"
-                        : current.verdict() == null ? "registered" : "finished");
+                + switch (current.state()) {
+                    case LAUNCHED -> "yet to register";
+                    case REGISTERED -> "registered";
+                    case FINISHING, FINISHED, FAILED, ABORTED -> "finished";
+                };
     }
 
     void conclude(WorkOutcome outcome) {
@@ -188,7 +191,7 @@ final class ApplicationRunner {
         advance();
         Attempt current = speaking(attempt);
         allocateHandler.open();
-        records.save(records.get(id).with(current.with(contact)));
+        records.save(records.get(id).with(current.registered(contact)));
         advance();
         return allocateHandler.allocateState();
     }
@@ -225,12 +228,7 @@ final class ApplicationRunner {
         if (records.get(id).currentAttempt().map(Attempt::verdict).equals(Optional.of(verdict))) {
             return;
         }
-        Attempt current = registered(attempt);
-        Attempt.Contact contact = requireNonNull(current.contact());
-        if (!trackingUrl.isEmpty()) {
-            current = current.with(new Attempt.Contact(contact.host(), contact.port(), trackingUrl));
-        }
-        records.save(records.get(id).with(current.with(verdict)));
+        records.save(records.get(id).with(registered(attempt).finished(verdict, trackingUrl)));
         progress = verdict.status() == FinalStatus.SUCCEEDED ? Double.valueOf(1) : progress;
         containers
                 .all()
@@ -243,7 +241,7 @@ final class ApplicationRunner {
                 .currentAttempt()
                 .filter(current -> current.number() == number && work().active())
                 .orElseThrow(Masters::unknown);
-        if (attempt.verdict() != null) {
+        if (attempt.state() == State.FINISHING) {
             throw finished();
         }
         attempts.heardFromMaster();
@@ -252,7 +250,7 @@ final class ApplicationRunner {
 
     private Attempt registered(long number) {
         Attempt attempt = speaking(number);
-        if (attempt.contact() == null) {
+        if (attempt.state() == State.LAUNCHED) {
             throw Refusal.conflict("this master has not registered");
         }
         return attempt;

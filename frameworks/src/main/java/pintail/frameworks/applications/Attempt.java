@@ -1,8 +1,15 @@
 package pintail.frameworks.applications;
 
+import static java.util.Objects.requireNonNull;
+import static pintail.frameworks.applications.AttemptLifecycle.ATTEMPT;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import pintail.frameworks.applications.AttemptLifecycle.Event;
+import pintail.frameworks.applications.AttemptLifecycle.State;
 import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.applications.FinalStatus;
@@ -22,6 +29,7 @@ record Attempt(
         NodeName node,
         Instant started,
         String headUrl,
+        @JsonIgnore State state,
         @Nullable Contact contact,
         @Nullable Verdict verdict,
         @Nullable End end) {
@@ -46,19 +54,48 @@ record Attempt(
         MASTER
     }
 
+    /** The state is not stored, and follows from the rest when the record is loaded. */
+    Attempt {
+        state = state != null ? state : stateOfStored(contact, verdict, end);
+    }
+
+    private static State stateOfStored(@Nullable Contact contact, @Nullable Verdict verdict, @Nullable End end) {
+        if (verdict != null) {
+            return end == null ? State.FINISHING : State.FINISHED;
+        }
+        if (end != null) {
+            return end.blame() == Blame.NONE ? State.ABORTED : State.FAILED;
+        }
+        return contact == null ? State.LAUNCHED : State.REGISTERED;
+    }
+
+    static Attempt launched(int number, WorkProcess share, Instant now, String headUrl) {
+        return new Attempt(number, share.id(), share.node(), now, headUrl, ATTEMPT.initial(), null, null, null);
+    }
+
+    /** Whether it has not ended. */
+    boolean live() {
+        return state.compareTo(State.FINISHING) <= 0;
+    }
+
     boolean failed() {
-        return end != null && end.blame() != Blame.NONE;
+        return state == State.FAILED;
     }
 
-    Attempt with(Contact registered) {
-        return new Attempt(number, share, node, started, headUrl, registered, verdict, end);
+    Attempt registered(Contact given) {
+        return new Attempt(
+                number, share, node, started, headUrl, ATTEMPT.next(state, Event.REGISTER), given, verdict, end);
     }
 
-    Attempt with(Verdict given) {
-        return new Attempt(number, share, node, started, headUrl, contact, given, end);
+    /** An empty {@code trackingUrl} leaves the one that it registered. */
+    Attempt finished(Verdict given, String trackingUrl) {
+        Contact known = requireNonNull(contact);
+        Contact last = trackingUrl.isEmpty() ? known : new Contact(known.host(), known.port(), trackingUrl);
+        return new Attempt(number, share, node, started, headUrl, ATTEMPT.next(state, Event.FINISH), last, given, end);
     }
 
-    Attempt with(End how) {
-        return new Attempt(number, share, node, started, headUrl, contact, verdict, how);
+    Attempt ended(End how) {
+        State next = ATTEMPT.next(state, how.blame() == Blame.NONE ? Event.END : Event.FAIL);
+        return new Attempt(number, share, node, started, headUrl, next, contact, verdict, how);
     }
 }

@@ -80,8 +80,7 @@ final class Attempts {
                 applicationContext.tokens().issue(id, number).value());
         context.launch(
                 share.id(), "master " + number, new FrameworkLaunch(given.program(), environment, given.fetches()));
-        records.save(application.with(
-                new Attempt(number, share.id(), share.node(), context.now(), head.url(), null, null, null)));
+        records.save(application.with(Attempt.launched(number, share, context.now(), head.url())));
         heardFromMaster();
     }
 
@@ -91,13 +90,13 @@ final class Attempts {
         if (share.observed().pid() == null || !share.wanted()) {
             heardFromMaster();
         }
-        Duration timeout = attempt.verdict() != null
-                ? LAST_WORDS
-                : applicationContext.timeouts().master();
+        boolean finishing = attempt.state() == AttemptLifecycle.State.FINISHING;
+        Duration timeout =
+                finishing ? LAST_WORDS : applicationContext.timeouts().master();
         boolean overdue = !context.now().isBefore(heard.plus(timeout));
-        if (attempt.verdict() != null) {
+        if (finishing) {
             if (overdue || !share.live()) {
-                context.end(submitted.work(), attempt.verdict().outcome());
+                context.end(submitted.work(), requireNonNull(attempt.verdict()).outcome());
             }
         } else if (!share.live()) {
             String reason = share.reason();
@@ -112,7 +111,9 @@ final class Attempts {
             end(
                     attempt,
                     Attempt.Blame.MASTER,
-                    (attempt.contact() == null ? "did not register within " : "was silent for ")
+                    (attempt.state() == AttemptLifecycle.State.LAUNCHED
+                                    ? "did not register within "
+                                    : "was silent for ")
                             + Durations.format(timeout));
         }
     }
@@ -127,7 +128,7 @@ final class Attempts {
 
     private void end(Attempt attempt, Attempt.Blame blame, String why) {
         context.release(attempt.share(), why);
-        Application application = records.get(id).with(attempt.with(new Attempt.End(blame, why, context.now())));
+        Application application = records.get(id).with(attempt.ended(new Attempt.End(blame, why, context.now())));
         records.save(application);
         if (application.failures() >= submitted.maxAttempts()) {
             context.end(
@@ -183,7 +184,7 @@ final class Attempts {
                     ApplicationView.State.KILLED, FinalStatus.KILLED, workOutcome.reason(), progress, now);
         }
         records.conclude(
-                current.map(attempt -> application.with(attempt.with(new Attempt.End(Attempt.Blame.NONE, "", now))))
+                current.map(attempt -> application.with(attempt.ended(new Attempt.End(Attempt.Blame.NONE, "", now))))
                         .orElse(application),
                 outcome);
     }

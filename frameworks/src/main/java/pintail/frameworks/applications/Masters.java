@@ -47,7 +47,8 @@ public final class Masters {
                 .orElseThrow(Masters::unknown);
         Application known = tenant.catalog.find(application).orElseThrow(Masters::unknown);
         Attempt attempt = known.lastAttempt()
-                .filter(last -> last.number() == holder.attempt() && (last.end() == null || last.verdict() != null))
+                .filter(last -> last.number() == holder.attempt()
+                        && (last.live() || last.state() == AttemptLifecycle.State.FINISHED))
                 .orElseThrow(Masters::unknown);
         return new Session(known, attempt);
     }

@@ -1,12 +1,17 @@
 package pintail.frameworks.flex;
 
 import static java.util.Objects.requireNonNull;
+import static pintail.frameworks.flex.YarnTaskLifecycle.TASK;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import pintail.frameworks.flex.YarnTaskLifecycle.Event;
 import pintail.protocol.ShareId;
 import pintail.protocol.flex.FlexTaskId;
-import pintail.protocol.flex.FlexView;
+import pintail.protocol.flex.FlexView.State;
 
 /**
  * A NodeManager or a helper that is wanted. It keeps its id through all its launches.
@@ -15,7 +20,12 @@ import pintail.protocol.flex.FlexView;
  * @param run null while it is pending
  */
 record FlexTask(
-        FlexTaskId id, long place, Kind kind, @Nullable Run run, boolean killable, Trouble trouble) {
+        FlexTaskId id,
+        long place,
+        Kind kind,
+        @JsonIgnore State state,
+        @Nullable Run run,
+        Trouble trouble) {
     /** Tasks of one kind can take each other's shares. {@code name} is a profile's, or a helper service's. */
     record Kind(String name, boolean helper, String constraint) {
         String askKey() {
@@ -23,7 +33,7 @@ record FlexTask(
         }
     }
 
-    /** {@code endpoints} are those that it was told of. */
+    /** One launch. {@code endpoints} are those that it was told of; {@code active} is there to store the state. */
     record Run(ShareId share, int port, Endpoints endpoints, boolean active) {}
 
     /**
@@ -36,27 +46,40 @@ record FlexTask(
         static final Trouble NONE = new Trouble("", "", 0, Instant.EPOCH);
     }
 
-    FlexView.State state() {
-        if (killable) {
-            return FlexView.State.KILLABLE;
-        }
-        return run == null ? FlexView.State.PENDING : run.active ? FlexView.State.ACTIVE : FlexView.State.STAGING;
+    /** The state is not stored, and follows from {@code killable} and {@code run} when the record is loaded. */
+    @JsonCreator
+    static FlexTask stored(FlexTaskId id, long place, Kind kind, @Nullable Run run, boolean killable, Trouble trouble) {
+        State state = run == null ? State.PENDING : run.active ? State.ACTIVE : State.STAGING;
+        return new FlexTask(id, place, kind, killable ? State.KILLABLE : state, run, trouble);
     }
 
-    FlexTask launched(Run latest) {
-        return new FlexTask(id, place, kind, latest, killable, trouble);
+    static FlexTask wanted(FlexTaskId id, long place, Kind kind) {
+        return new FlexTask(id, place, kind, TASK.initial(), null, Trouble.NONE);
     }
 
-    FlexTask active() {
+    @JsonProperty
+    boolean killable() {
+        return state == State.KILLABLE;
+    }
+
+    FlexTask launched(ShareId share, int port, Endpoints endpoints) {
+        return after(Event.LAUNCHED, new Run(share, port, endpoints, false), trouble);
+    }
+
+    FlexTask cameUp() {
         Run now = requireNonNull(run);
-        return launched(new Run(now.share, now.port, now.endpoints, true));
+        return after(Event.CAME_UP, new Run(now.share, now.port, now.endpoints, true), trouble);
     }
 
-    FlexTask pending(Trouble why) {
-        return new FlexTask(id, place, kind, null, killable, why);
+    FlexTask shareEnded(Trouble why) {
+        return after(Event.SHARE_ENDED, null, why);
     }
 
     FlexTask flexedDown() {
-        return new FlexTask(id, place, kind, run, true, trouble);
+        return after(Event.FLEX_DOWN, run, trouble);
+    }
+
+    private FlexTask after(Event event, @Nullable Run latest, Trouble why) {
+        return new FlexTask(id, place, kind, TASK.next(state, event), latest, why);
     }
 }

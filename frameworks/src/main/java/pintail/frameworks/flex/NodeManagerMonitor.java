@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
+import pintail.protocol.flex.FlexView;
 
 /** Watches the tasks that have been launched, and sends those that end or go missing back to pending. */
 final class NodeManagerMonitor {
@@ -72,16 +73,16 @@ final class NodeManagerMonitor {
         if (task.killable()) {
             tasks.forget(task);
         } else if (share == null || share.deallocation() != null) {
-            tasks.put(task.pending(new FlexTask.Trouble(
+            tasks.put(task.shareEnded(new FlexTask.Trouble(
                     "share " + run.share() + " was stopped", share == null ? "" : share.reason(), 0, context.now())));
         } else {
-            boolean sound =
-                    run.active() && share.span().granted().plus(SOUND_RUN).isBefore(context.now());
+            boolean sound = task.state() == FlexView.State.ACTIVE
+                    && share.span().granted().plus(SOUND_RUN).isBefore(context.now());
             int streak = sound ? 1 : task.trouble().streak() + 1;
             Duration pause = streak == 1
                     ? Duration.ZERO
                     : Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(streak - 2, 10)), MAX_PAUSE));
-            tasks.put(task.pending(new FlexTask.Trouble(
+            tasks.put(task.shareEnded(new FlexTask.Trouble(
                     "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""),
                     share.reason(),
                     streak,
@@ -91,12 +92,13 @@ final class NodeManagerMonitor {
 
     private void watch(FlexTask task, FlexTask.Run run, WorkProcess share, @Nullable YarnReport report) {
         Optional<YarnReport.Node> seen = NodeManagerTasks.seen(task, report);
-        if (!run.active() && (task.kind().helper() ? share.observed().pid() != null : seen.isPresent())) {
-            tasks.put(task.active());
+        boolean staging = task.state() == FlexView.State.STAGING;
+        if (staging && (task.kind().helper() ? share.observed().pid() != null : seen.isPresent())) {
+            tasks.put(task.cameUp());
         }
         // A NodeManager on a drained node gets no more containers, and stays for those that it has.
         boolean idle = task.kind().helper()
-                || !run.active()
+                || staging
                 || seen.filter(node -> node.containers() == 0 && node.total().equals(Size.NONE))
                         .isPresent();
         if (report != null && !report.endpoints().serves(run.endpoints())) {
@@ -107,7 +109,7 @@ final class NodeManagerMonitor {
             absentSince.remove(share.id());
         } else if (absentSince
                 .computeIfAbsent(share.id(), first -> context.now())
-                .plus(run.active() ? ABSENCE_LIMIT : STAGING_LIMIT)
+                .plus(staging ? STAGING_LIMIT : ABSENCE_LIMIT)
                 .isBefore(context.now())) {
             context.release(share.id(), "the ResourceManager does not hear from it");
         }

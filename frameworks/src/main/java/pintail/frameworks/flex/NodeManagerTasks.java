@@ -24,6 +24,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexTaskId;
+import pintail.protocol.flex.FlexView;
 import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
@@ -85,7 +86,7 @@ final class NodeManagerTasks {
         List<FlexTaskId> added = new ArrayList<>();
         for (int number = 1; number <= count; number++) {
             FlexTaskId id = new FlexTaskId((kind.helper() ? "" : "nm.") + kind.name() + "." + UUID.randomUUID());
-            put(new FlexTask(id, last + number, kind, null, false, FlexTask.Trouble.NONE));
+            put(FlexTask.wanted(id, last + number, kind));
             added.add(id);
         }
         return added;
@@ -94,7 +95,7 @@ final class NodeManagerTasks {
     /** Those that a flexdown could take, in its order: pending, staging, then active with the fewest masters. */
     List<FlexTask> matching(FlexTask.Kind kind, @Nullable YarnReport report) {
         return tasks().stream()
-                .filter(task -> !task.killable()
+                .filter(task -> YarnTaskLifecycle.TASK.moves(task.state(), YarnTaskLifecycle.Event.FLEX_DOWN)
                         && task.kind().name().equals(kind.name())
                         && task.kind().helper() == kind.helper())
                 .filter(task -> kind.constraint().isEmpty()
@@ -116,12 +117,9 @@ final class NodeManagerTasks {
     List<FlexTaskId> remove(FlexTask.Kind kind, int count, @Nullable YarnReport report) {
         List<FlexTask> chosen = matching(kind, report).stream().limit(count).toList();
         for (FlexTask task : chosen) {
-            if (task.run() == null) {
-                forget(task);
-            } else {
-                put(task.flexedDown());
-                context.release(task.run().share(), "it was flexed down");
-            }
+            put(task.flexedDown());
+            Optional.ofNullable(task.run())
+                    .ifPresentOrElse(run -> context.release(run.share(), "it was flexed down"), () -> forget(task));
         }
         return chosen.stream().map(FlexTask::id).toList();
     }
@@ -132,10 +130,7 @@ final class NodeManagerTasks {
     }
 
     boolean drained(WorkProcess share) {
-        return context.map()
-                .find(share.node())
-                .filter(node -> node.drain() != null)
-                .isPresent();
+        return context.map().find(share.node()).filter(SchedulerNode::drained).isPresent();
     }
 
     /** Launches a task in a share that has been granted, unless none that suits it is left. */
@@ -154,7 +149,7 @@ final class NodeManagerTasks {
                         ? task.kind().name()
                         : "NodeManager " + task.kind().name(),
                 HadoopLaunches.task(config, task.kind(), report.endpoints(), port));
-        put(task.launched(new FlexTask.Run(share.id(), port, report.endpoints(), false)));
+        put(task.launched(share.id(), port, report.endpoints()));
         return true;
     }
 
@@ -194,7 +189,8 @@ final class NodeManagerTasks {
 
     private Stream<FlexTask> due() {
         return tasks().stream()
-                .filter(task -> task.run() == null && !task.trouble().retry().isAfter(context.now()));
+                .filter(task -> task.state() == FlexView.State.PENDING
+                        && !task.trouble().retry().isAfter(context.now()));
     }
 
     Set<NodeName> shunnedBy(FlexTask.Kind kind) {

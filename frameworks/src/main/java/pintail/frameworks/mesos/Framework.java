@@ -1,5 +1,6 @@
 package pintail.frameworks.mesos;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.mesos.MesosFrameworkLifecycle.State;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -25,11 +27,8 @@ final class Framework {
     final DemandEstimator demand;
     private final FrameworkContext context;
     FrameworkInfo info;
-    boolean suppressed;
-
-    /** Null while it is disconnected. */
-    @Nullable
-    EventStream stream;
+    private State state = MesosFrameworkLifecycle.FRAMEWORK.initial();
+    private @Nullable EventStream stream;
 
     /** When it is removed, if it is disconnected. */
     Instant deadline = Instant.MAX;
@@ -43,12 +42,35 @@ final class Framework {
         this.demand = new DemandEstimator(context.now());
     }
 
+    State state() {
+        return state;
+    }
+
     boolean connected() {
-        return stream != null;
+        return state == State.SUBSCRIBED || state == State.SUPPRESSED;
     }
 
     boolean wantsOffers() {
-        return connected() && !suppressed;
+        return state == State.SUBSCRIBED;
+    }
+
+    /** Only for a framework that is connected. */
+    EventStream stream() {
+        return requireNonNull(stream);
+    }
+
+    void subscribe(EventStream opened) {
+        take(MesosFrameworkLifecycle.Event.SUBSCRIBE);
+        stream = opened;
+    }
+
+    /** If the event ends its subscription, its stream ends with the commit. */
+    void take(MesosFrameworkLifecycle.Event event) {
+        state = MesosFrameworkLifecycle.FRAMEWORK.next(state, event);
+        if (stream != null && !connected()) {
+            context.afterCommit(stream::end);
+            stream = null;
+        }
     }
 
     boolean holdsOfferOf(Resources size) {
@@ -68,8 +90,8 @@ final class Framework {
     }
 
     void tell(Event event) {
-        EventStream current = stream;
-        if (current != null) {
+        if (connected()) {
+            EventStream current = stream();
             context.afterCommit(() -> current.send(event));
         }
     }

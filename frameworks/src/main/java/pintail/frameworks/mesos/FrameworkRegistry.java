@@ -87,7 +87,8 @@ final class FrameworkRegistry {
         if (!framework.connected()) {
             requireStreamFor(framework.user);
         }
-        hangUp(framework, "Framework failed over");
+        framework.tell(new Event.Farewell("Framework failed over"));
+        dropStream(framework);
         framework.filters.lift();
         framework.demand.revived();
         connect(framework, subscription, stream);
@@ -105,8 +106,10 @@ final class FrameworkRegistry {
 
     private void connect(Framework framework, Subscription subscription, EventStream stream) {
         framework.info = subscription.frameworkInfo();
-        framework.suppressed = subscription.suppressed();
-        framework.stream = stream;
+        framework.subscribe(stream);
+        if (subscription.suppressed()) {
+            framework.take(MesosFrameworkLifecycle.Event.SUPPRESS);
+        }
         framework.deadline = Instant.MAX;
         store.put(framework.id.value(), framework.info);
         framework.tell(new Event.Subscribed(framework.id));
@@ -114,18 +117,12 @@ final class FrameworkRegistry {
     }
 
     void suppress(Framework framework, boolean suppressed) {
-        framework.suppressed = suppressed;
+        framework.take(suppressed ? MesosFrameworkLifecycle.Event.SUPPRESS : MesosFrameworkLifecycle.Event.REVIVE);
         describe(framework);
     }
 
-    private void hangUp(Framework framework, String why) {
-        framework.tell(new Event.Farewell(why));
-        dropStream(framework);
-    }
-
     private void dropStream(Framework framework) {
-        Optional.ofNullable(framework.stream).ifPresent(stream -> context.afterCommit(stream::end));
-        framework.stream = null;
+        framework.take(MesosFrameworkLifecycle.Event.DISCONNECT);
         offers.rescindWhere(framework, offer -> true);
     }
 
@@ -136,17 +133,21 @@ final class FrameworkRegistry {
     }
 
     private void describe(Framework framework) {
-        String note = framework.connected()
-                ? "subscribed in role " + framework.info.role() + (framework.suppressed ? ", and wants no offers" : "")
-                : "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS)
+        String note = switch (framework.state()) {
+            case SUBSCRIBED -> "subscribed in role " + framework.info.role();
+            case SUPPRESSED -> "subscribed in role " + framework.info.role() + ", and wants no offers";
+            case DISCONNECTED ->
+                "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS)
                         + " unless it subscribes again";
+            case REMOVED -> "";
+        };
         context.describe(framework.work, framework.info.url(), null, note);
     }
 
     /** Notices the streams that have broken, and ends the frameworks that have stayed away for too long. */
     void checkAttendance() {
         for (Framework framework : all()) {
-            if (framework.stream != null && !framework.stream.isOpen()) {
+            if (framework.connected() && !framework.stream().isOpen()) {
                 disconnect(framework, framework.info.failoverTimeout());
             }
             if (!context.now().isBefore(framework.deadline)) {
@@ -165,10 +166,11 @@ final class FrameworkRegistry {
     }
 
     void remove(Framework framework, WorkOutcome outcome) {
-        hangUp(
-                framework,
-                MesosPlugin.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason()));
-        context.describe(framework.work, framework.info.url(), null, "");
+        framework.tell(new Event.Farewell(
+                MesosPlugin.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason())));
+        framework.take(MesosFrameworkLifecycle.Event.WORK_ENDED);
+        offers.rescindWhere(framework, offer -> true);
+        describe(framework);
         frameworks.remove(framework.work);
         store.remove(framework.id.value());
     }

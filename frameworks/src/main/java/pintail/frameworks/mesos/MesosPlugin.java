@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
 import pintail.frameworks.FrameworkPlugin;
@@ -53,8 +52,8 @@ public final class MesosPlugin implements FrameworkPlugin {
     public void restore(FrameworkContext context) {
         if (loaded != null) {
             loaded.registry.all().stream()
-                    .flatMap(framework -> Stream.ofNullable(framework.stream))
-                    .forEach(EventStream::end);
+                    .filter(Framework::connected)
+                    .forEach(framework -> framework.stream().end());
         }
         PortAllocator ports = new PortAllocator(context.map(), PortRanges.parse(settings.text(Setting.MESOS_PORTS)));
         Offers offers = new Offers(context, ports, settings.duration(Setting.MESOS_OFFER_TIMEOUT));
@@ -97,10 +96,10 @@ public final class MesosPlugin implements FrameworkPlugin {
         Framework framework = parts.registry
                 .find(id)
                 .orElseThrow(() -> Refusal.invalid("framework " + id.value() + " is unknown, or has been removed"));
-        if (framework.stream == null) {
+        if (!framework.connected()) {
             throw Refusal.forbidden("framework " + id.value() + " is not subscribed");
         }
-        if (!framework.stream.id().equals(streamId)) {
+        if (!framework.stream().id().equals(streamId)) {
             throw Refusal.invalid(MesosMaster.STREAM_ID + " is not that of the framework's present subscription");
         }
         if (call instanceof Call.Answer answer) {

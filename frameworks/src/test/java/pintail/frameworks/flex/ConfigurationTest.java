@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.xml.sax.InputSource;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
@@ -112,8 +113,7 @@ class ConfigurationTest {
     @Test
     void aRegexThatWouldBacktrackForEverIsAnswered() {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        SchedulerNode node =
-                new SchedulerNode(new NodeName("a".repeat(250)), inventory, true, SchedulerNode.Overrides.NONE);
+        SchedulerNode node = NodeLifecycle.joined(new NodeName("a".repeat(250)), inventory);
         assertThat(new LikeConstraint("hostname LIKE (.*a){30}b").admits(node)).isFalse();
         assertThat(new LikeConstraint("hostname LIKE (.*a){30}").admits(node)).isTrue();
         assertThat(new LikeConstraint("rack LIKE .*").admits(node)).isFalse();

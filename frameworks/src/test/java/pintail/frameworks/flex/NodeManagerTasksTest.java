@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
@@ -143,7 +144,8 @@ class NodeManagerTasksTest extends FlexedCluster {
         allRegister();
         FlexView.Task first = task(0);
         runs(first, 1, 0);
-        change(map -> map.put(map.find(first.node()).orElseThrow().withDrain(new Drain(USER, "", now, null, false))));
+        change(map -> map.put(
+                NodeLifecycle.drain(map.find(first.node()).orElseThrow(), new Drain(USER, "", now, null, false))));
         pass(2);
         assertThat(resizes).containsExactly(new Resize(new HostPort("localhost", first.port()), Size.NONE, null));
         assertThat(shareOf(first).wanted()).isTrue();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -18,7 +19,6 @@ import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.PortRanges;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.ProcessState;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.ProcessNeeds;
@@ -219,7 +219,7 @@ class OffersTest extends MesosCluster {
                 1,
                 new ProcessNeeds(leaving.placement().resources(), List.of()));
         change(map -> {
-            map.put(leaving.ended(ProcessState.Stopped, Instant.EPOCH));
+            map.put(leaving.ended(ProcessLifecycle.Event.STOPPED, Instant.EPOCH));
             Work work = map.get(client.work());
             map.put(work.with(work.status().with(work.status().frameworkStatus().withAsks(List.of(ask)))));
             Plan.Grant grant = new Plan.Grant(work.id(), List.of(leaving.placement()), ask.key());

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.Json;
@@ -29,7 +30,6 @@ import pintail.protocol.Resources;
 import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
-import pintail.resourcemanager.view.SchedulerNode;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -154,7 +154,7 @@ class OpenApiTest {
         // Too small for the driver of another test's job.
         Inventory inventory = new Inventory(
                 Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        writer.run(map -> map.put(new SchedulerNode(NODE, inventory, true, SchedulerNode.Overrides.NONE)));
+        writer.run(map -> map.put(NodeLifecycle.joined(NODE, inventory)));
         work = call("POST /work", 201, "{'kind': 'reservation', 'memory': '16M'}")
                 .get("id")
                 .asString();

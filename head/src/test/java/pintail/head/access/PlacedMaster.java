@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import pintail.head.access.RunningHead.Client;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.FrameworkShare;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.NodeController;
@@ -22,7 +23,6 @@ import pintail.protocol.applications.NewApplication;
 import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
-import pintail.resourcemanager.view.SchedulerNode;
 
 /** An application whose master has a share on a node with no agent, so that a test can speak as that master. */
 record PlacedMaster(MapWriter writer, NodeController nodes, String application, Client client)
@@ -34,7 +34,7 @@ record PlacedMaster(MapWriter writer, NodeController nodes, String application, 
         MapWriter writer = head.spring.getBean(MapWriter.class);
         Inventory inventory = new Inventory(
                 Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        writer.run(map -> map.put(new SchedulerNode(NODE, inventory, true, SchedulerNode.Overrides.NONE)));
+        writer.run(map -> map.put(NodeLifecycle.joined(NODE, inventory)));
         Client owner = head.user(RunningHead.OWNER);
         ApplicationId id =
                 owner.ask("POST /api/v1/applications", "", NewApplication.class).id();

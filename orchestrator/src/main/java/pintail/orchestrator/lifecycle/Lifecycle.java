@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.support.MessageBuilder;
 import org.springframework.statemachine.StateMachine;
 import org.springframework.statemachine.config.StateMachineBuilder;
@@ -14,26 +15,35 @@ import reactor.core.publisher.Mono;
 /**
  * A Spring State Machine definition in which every pair of state and event is decided: move, ignore or reject. An
  * entity holds only its state, and the one machine is reset for each event.
+ *
+ * <p>Reject only what the callers rule out, since a rejected event throws. Ignore what may come late or twice.
  */
 public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
     private record Pair<S, E>(S state, E event) {}
 
-    private final StateMachine<S, E> machine;
-    private final Map<Pair<S, E>, S> moves = new LinkedHashMap<>();
+    private final S initial;
+    private final Map<Pair<S, E>, S> moves;
     private final Set<Pair<S, E>> rejected;
 
-    private Lifecycle(StateMachine<S, E> machine, Set<Pair<S, E>> rejected) {
-        this.machine = machine;
-        this.rejected = rejected;
-        machine.getTransitions()
-                .forEach(move -> moves.put(
-                        new Pair<>(move.getSource().getId(), move.getTrigger().getEvent()),
-                        move.getTarget().getId()));
+    /** Built when it first runs: the first one loads a thousand classes, which the head's start should not wait for. */
+    private @Nullable StateMachine<S, E> machine;
+
+    private Lifecycle(Definition<S, E> definition) {
+        initial = definition.initial;
+        moves = new LinkedHashMap<>(definition.moves);
+        rejected = new HashSet<>(definition.rejected);
+    }
+
+    public S initial() {
+        return initial;
     }
 
     /** The state after {@code event}, by running the machine. */
     public synchronized S next(S state, E event) {
         checkNotRejected(state, event);
+        if (machine == null) {
+            machine = startMachine();
+        }
         machine.getStateMachineAccessor()
                 .doWithAllRegions(region -> region.resetStateMachineReactively(
                                 new DefaultStateMachineContext<>(state, null, null, null))
@@ -43,7 +53,7 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
         return machine.getState().getId();
     }
 
-    /** The same as {@link #next}, from the table read out of the machine, for events too frequent to run it. */
+    /** The same as {@link #next}, from the table that the machine is built of, for events too frequent to run it. */
     public S lookUp(S state, E event) {
         checkNotRejected(state, event);
         return moves.getOrDefault(new Pair<>(state, event), state);
@@ -51,6 +61,11 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
 
     public boolean rejects(S state, E event) {
         return rejected.contains(new Pair<>(state, event));
+    }
+
+    /** Whether {@code event} is neither rejected nor ignored, and so is worth offering as an action. */
+    public boolean moves(S state, E event) {
+        return moves.containsKey(new Pair<>(state, event));
     }
 
     private void checkNotRejected(S state, E event) {
@@ -61,21 +76,39 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
 
     /** The states that an entity can be in, in their order. */
     public Set<S> reachable() {
-        Set<S> states = EnumSet.of(machine.getInitialState().getId());
+        Set<S> states = EnumSet.of(initial);
         states.addAll(moves.values());
         return states;
     }
 
     /** The moves as a Mermaid state diagram. */
     public String diagram() {
-        StringBuilder text = new StringBuilder(
-                "stateDiagram-v2\n  [*] --> " + machine.getInitialState().getId() + "\n");
+        StringBuilder text = new StringBuilder("stateDiagram-v2\n  [*] --> " + initial + "\n");
         moves.forEach((from, to) -> text.append("  %s --> %s: %s\n".formatted(from.state(), to, from.event())));
         return text.toString();
     }
 
+    private StateMachine<S, E> startMachine() {
+        try {
+            StateMachineBuilder.Builder<S, E> builder = StateMachineBuilder.builder();
+            builder.configureStates().withStates().initial(initial).states(EnumSet.allOf(initial.getDeclaringClass()));
+            for (Map.Entry<Pair<S, E>, S> move : moves.entrySet()) {
+                builder.configureTransitions()
+                        .withExternal()
+                        .source(move.getKey().state())
+                        .event(move.getKey().event())
+                        .target(move.getValue());
+            }
+            StateMachine<S, E> built = builder.build();
+            built.startReactively().block();
+            return built;
+        } catch (Exception malformed) {
+            throw new IllegalStateException("the lifecycle's definition is malformed", malformed);
+        }
+    }
+
     /** Collects the decisions, and refuses a pair that is decided twice or never. */
-    static final class Definition<S extends Enum<S>, E extends Enum<E>> {
+    public static final class Definition<S extends Enum<S>, E extends Enum<E>> {
         private final S initial;
         private final Set<S> states;
         private final Class<E> events;
@@ -83,24 +116,24 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
         private final Map<Pair<S, E>, S> moves = new LinkedHashMap<>();
         private final Set<Pair<S, E>> rejected = new HashSet<>();
 
-        Definition(S initial, Class<E> events) {
+        public Definition(S initial, Class<E> events) {
             this.initial = initial;
             this.states = EnumSet.allOf(initial.getDeclaringClass());
             this.events = events;
         }
 
-        Definition<S, E> move(E event, Set<S> from, S to) {
+        public Definition<S, E> move(E event, Set<S> from, S to) {
             from.forEach(state -> moves.put(decide(state, event), to));
             return this;
         }
 
-        Definition<S, E> ignore(E event, Set<S> in) {
+        public Definition<S, E> ignore(E event, Set<S> in) {
             in.forEach(state -> decide(state, event));
             return this;
         }
 
         /** Rejects {@code event} in each state that has no decision for it yet. */
-        Definition<S, E> otherwiseReject(E event) {
+        public Definition<S, E> otherwiseReject(E event) {
             states.stream()
                     .filter(state -> !decided.contains(new Pair<>(state, event)))
                     .toList()
@@ -116,7 +149,7 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
             return pair;
         }
 
-        Lifecycle<S, E> build() {
+        public Lifecycle<S, E> build() {
             for (S state : states) {
                 for (E event : EnumSet.allOf(events)) {
                     if (!decided.contains(new Pair<>(state, event))) {
@@ -124,22 +157,7 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
                     }
                 }
             }
-            try {
-                StateMachineBuilder.Builder<S, E> builder = StateMachineBuilder.builder();
-                builder.configureStates().withStates().initial(initial).states(states);
-                for (Map.Entry<Pair<S, E>, S> move : moves.entrySet()) {
-                    builder.configureTransitions()
-                            .withExternal()
-                            .source(move.getKey().state())
-                            .event(move.getKey().event())
-                            .target(move.getValue());
-                }
-                StateMachine<S, E> machine = builder.build();
-                machine.startReactively().block();
-                return new Lifecycle<>(machine, rejected);
-            } catch (Exception malformed) {
-                throw new IllegalStateException("the lifecycle's definition is malformed", malformed);
-            }
+            return new Lifecycle<>(this);
         }
     }
 }

@@ -17,6 +17,8 @@ import pintail.protocol.work.ProcessState;
 /** The lifecycle of a process. Reports may come late or twice, so none is rejected, and an end is final. */
 public final class ProcessLifecycle {
     public enum Event {
+        /** A framework has put a program into a vacant share, which had counted as running. */
+        LAUNCHED,
         STARTED,
         READY,
         STOP_ORDERED,
@@ -35,6 +37,8 @@ public final class ProcessLifecycle {
             .ignore(Event.STARTED, EnumSet.range(Initializing, LaunchFailed))
             .move(Event.READY, EnumSet.of(Starting, Initializing), Running)
             .ignore(Event.READY, EnumSet.range(Running, LaunchFailed))
+            .move(Event.LAUNCHED, EnumSet.of(Running), Starting)
+            .ignore(Event.LAUNCHED, EnumSet.complementOf(EnumSet.of(Running)))
             .move(Event.STOP_ORDERED, EnumSet.range(Starting, Running), Stopping)
             .ignore(Event.STOP_ORDERED, EnumSet.range(Stopping, LaunchFailed))
             .move(Event.STOPPED, LIVE, Stopped)

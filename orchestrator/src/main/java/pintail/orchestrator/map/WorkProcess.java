@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
@@ -33,12 +34,31 @@ public record WorkProcess(
     /** When the share was given and given back, by the head's clock. */
     public record Span(Instant granted, @Nullable Instant ended) {}
 
-    public WorkProcess ended(ProcessState last, Instant at) {
+    public static WorkProcess granted(
+            ShareId id,
+            Placement placement,
+            List<String> gpuDevices,
+            Instant at,
+            @Nullable FrameworkShare frameworkShare) {
         return new WorkProcess(
                 id,
                 placement,
                 gpuDevices,
-                last,
+                ProcessLifecycle.PROCESS.initial(),
+                null,
+                Observed.NOTHING,
+                Share.Activity.NONE,
+                new Span(at, null),
+                frameworkShare);
+    }
+
+    /** For an event that ends it. */
+    public WorkProcess ended(ProcessLifecycle.Event how, Instant at) {
+        return new WorkProcess(
+                id,
+                placement,
+                gpuDevices,
+                ProcessLifecycle.PROCESS.lookUp(state, how),
                 deallocation,
                 observed,
                 activity,
@@ -46,7 +66,8 @@ public record WorkProcess(
                 frameworkShare == null ? null : frameworkShare.over());
     }
 
-    public WorkProcess with(ProcessState changed) {
+    public WorkProcess after(ProcessLifecycle.Event event) {
+        ProcessState changed = ProcessLifecycle.PROCESS.lookUp(state, event);
         return new WorkProcess(
                 id, placement, gpuDevices, changed, deallocation, observed, activity, span, frameworkShare);
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.lifecycle.WorkLifecycles;
 import pintail.protocol.work.WorkState;
 
 /**
@@ -36,7 +37,7 @@ public record WorkStatus(
 
     public static WorkStatus received(Instant at) {
         return new WorkStatus(
-                List.of(new Step(WorkState.Received, at)),
+                List.of(new Step(WorkLifecycles.JOB.initial(), at)),
                 null,
                 "",
                 null,

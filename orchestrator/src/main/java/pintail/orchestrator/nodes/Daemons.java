@@ -60,7 +60,7 @@ public final class Daemons {
         return new NodeDiagnostics(
                 node.name(),
                 node.up(),
-                node.drain() != null,
+                node.drained(),
                 node.inventory().fault(),
                 node.inventory().enforcement(),
                 node.inventory().note(),

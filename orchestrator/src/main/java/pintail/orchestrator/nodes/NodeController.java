@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.supervisor.AgentReports;
 import pintail.orchestrator.supervisor.Drains;
 import pintail.orchestrator.supervisor.Supervisors;
@@ -62,7 +63,7 @@ public final class NodeController {
         caller.requireAdministrator("drain node " + name);
         Drain drain = drains.of(caller.user(), order);
         return writer.call(map -> {
-            map.put(map.existing(name).withDrain(drain));
+            map.put(NodeLifecycle.drain(map.existing(name), drain));
             drains.advance(map, name);
             return map.existing(name);
         });
@@ -71,7 +72,7 @@ public final class NodeController {
     public SchedulerNode resume(Caller caller, NodeName name) {
         caller.requireAdministrator("resume node " + name);
         return writer.call(map -> {
-            map.put(map.existing(name).withDrain(null).withFailedLaunches(0));
+            map.put(NodeLifecycle.resume(map.existing(name)).withFailedLaunches(0));
             return map.existing(name);
         });
     }

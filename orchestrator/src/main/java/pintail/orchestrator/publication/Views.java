@@ -181,13 +181,12 @@ public final class Views {
     }
 
     private static NodeView.State stateOf(SchedulerNode node, MapIndex map) {
-        if (!node.up()) {
-            return NodeView.State.DOWN;
-        }
-        if (node.drain() != null) {
-            return map.liveOn(node.name()).isEmpty() ? NodeView.State.DRAINED : NodeView.State.DRAINING;
-        }
-        return node.inService() ? NodeView.State.UP : NodeView.State.FAULTY;
+        return switch (node.state()) {
+            case UP -> NodeView.State.UP;
+            case FAULTY -> NodeView.State.FAULTY;
+            case DRAINED -> map.liveOn(node.name()).isEmpty() ? NodeView.State.DRAINED : NodeView.State.DRAINING;
+            case DOWN, DOWN_DRAINED -> NodeView.State.DOWN;
+        };
     }
 
     private static String noteOn(SchedulerNode node) {

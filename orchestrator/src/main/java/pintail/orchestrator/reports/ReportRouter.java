@@ -170,7 +170,7 @@ public final class ReportRouter {
                 .forEach(process ->
                         writer.offer(map -> supervisors.failurePolicy().unresponsive(map, process, processTimeout)));
         published.nodes().values().stream()
-                .filter(node -> node.drain() != null && published.hasLiveOn(node.name()))
+                .filter(node -> node.drained() && published.hasLiveOn(node.name()))
                 .forEach(node -> writer.offer(map -> supervisors.drains().advance(map, node.name())));
     }
 }

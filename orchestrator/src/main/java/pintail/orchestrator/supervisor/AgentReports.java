@@ -3,7 +3,7 @@ package pintail.orchestrator.supervisor;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.lifecycle.ProcessLifecycle;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.lifecycle.ProcessLifecycle.Event;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.MapIndex;
@@ -47,8 +47,8 @@ public final class AgentReports {
 
     private static SchedulerNode reported(MapIndex map, NodeName node, NodeReport report) {
         return map.find(node)
-                .map(known -> known.with(report.inventory()).withUp(true))
-                .orElseGet(() -> new SchedulerNode(node, report.inventory(), true, SchedulerNode.Overrides.NONE));
+                .map(known -> NodeLifecycle.reported(known, report.inventory()))
+                .orElseGet(() -> NodeLifecycle.joined(node, report.inventory()));
     }
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
@@ -74,7 +74,7 @@ public final class AgentReports {
 
     /** Marks a node down and gives up its shares. If it returns, its agent kills them. */
     public void lose(OrMap map, NodeName node, String why) {
-        map.find(node).filter(SchedulerNode::up).ifPresent(machine -> map.put(machine.withUp(false)));
+        map.find(node).filter(SchedulerNode::up).ifPresent(machine -> map.put(NodeLifecycle.lost(machine)));
         ShareStatus.End lost = new ShareStatus.End(ShareStatus.Cause.LOST, null, why);
         for (WorkProcess listed : map.liveOn(node)) {
             WorkProcess process = map.find(listed.id()).orElseThrow();
@@ -102,8 +102,8 @@ public final class AgentReports {
         WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
         if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
             process = work.workload().wrapsProgram()
-                    ? after(process, Event.STARTED)
-                    : after(process, Event.READY).with(new Share.Activity(true, 0, 0));
+                    ? process.after(Event.STARTED)
+                    : process.after(Event.READY).with(new Share.Activity(true, 0, 0));
             if (known.observed().pid() == null) {
                 SuspectNodes.launched(map, known);
             }
@@ -127,10 +127,6 @@ public final class AgentReports {
             onEnd(map, map.get(work.id()), ended, end);
             accounting.advance(map, work.id());
         }
-    }
-
-    private static WorkProcess after(WorkProcess process, Event event) {
-        return process.with(ProcessLifecycle.PROCESS.lookUp(process.state(), event));
     }
 
     private static Event eventOf(ShareStatus.End end, @Nullable Deallocation ordered) {

@@ -4,6 +4,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.FrameworkShare;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
@@ -18,10 +19,8 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
-import pintail.resourcemanager.view.Share;
 
 /** Gives each share its identity, its devices and its limits in bytes. */
 public final class CgroupSupervisor {
@@ -57,16 +56,9 @@ public final class CgroupSupervisor {
 
         ShareId share = new ShareId(id, status.lastProcess());
         boolean starts = frameworkShare == null ? work.workload().managed() : frameworkShare.launch() != null;
-        map.put(new WorkProcess(
-                share,
-                placement,
-                freeGpus(map, placement),
-                starts ? ProcessState.Starting : ProcessState.Running,
-                null,
-                WorkProcess.Observed.NOTHING,
-                Share.Activity.NONE,
-                new WorkProcess.Span(clock.instant(), null),
-                frameworkShare));
+        WorkProcess process =
+                WorkProcess.granted(share, placement, freeGpus(map, placement), clock.instant(), frameworkShare);
+        map.put(starts ? process : process.after(ProcessLifecycle.Event.READY));
         return share;
     }
 

@@ -100,8 +100,7 @@ public final class DriverReports {
 
     private void update(OrMap map, WorkProcess process, Share.Activity activity) {
         if (activity.initialized() && !process.activity().initialized()) {
-            map.put(process.with(activity)
-                    .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
+            map.put(process.with(activity).after(ProcessLifecycle.Event.READY));
             failurePolicy.initialized(map, process);
         } else if (!activity.equals(process.activity())) {
             map.note(process.with(activity));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.FrameworkShare;
@@ -12,7 +13,6 @@ import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
-import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Placement;
@@ -35,7 +35,7 @@ public final class FrameworkShares {
         WorkProcess share = vacant(map, id);
         FrameworkShare old = requireNonNull(share.frameworkShare());
         map.put(share.with(new FrameworkShare(old.ask(), old.kind(), label, null, launch))
-                .with(ProcessState.Starting));
+                .after(ProcessLifecycle.Event.LAUNCHED));
     }
 
     /** Adds a vacant share to the limits of {@code host}, until either ends. */

@@ -133,8 +133,7 @@ public final class StateAccounting {
 
     /** An instance is ready once it has passed a check. */
     public void ready(OrMap map, WorkProcess process) {
-        map.put(process.with(new Share.Activity(true, 0, 0))
-                .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
+        map.put(process.with(new Share.Activity(true, 0, 0)).after(ProcessLifecycle.Event.READY));
         advance(map, process.id().work());
     }
 
@@ -185,9 +184,7 @@ public final class StateAccounting {
     }
 
     WorkProcess ended(WorkProcess process, ProcessLifecycle.Event how) {
-        return process.live()
-                ? process.ended(ProcessLifecycle.PROCESS.lookUp(process.state(), how), clock.instant())
-                : process;
+        return process.live() ? process.ended(how, clock.instant()) : process;
     }
 
     /** No agent has to stop anything in a vacant share. */
@@ -207,8 +204,7 @@ public final class StateAccounting {
         if (process.vacant() && process.host().isEmpty()) {
             vacate(map, process, deallocation);
         } else if (process.wanted()) {
-            map.put(process.with(deallocation)
-                    .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.STOP_ORDERED)));
+            map.put(process.with(deallocation).after(ProcessLifecycle.Event.STOP_ORDERED));
         } else if (process.live()
                 && earlier != null
                 && earlier.stop().manner() == ShareOrder.Manner.DRAIN

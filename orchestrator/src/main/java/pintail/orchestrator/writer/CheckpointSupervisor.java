@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
@@ -37,8 +38,10 @@ public final class CheckpointSupervisor {
     public OrMap restore() {
         Store.Loaded loaded = store.load(published.works().keySet());
         List<SchedulerNode> nodes = loaded.nodes().stream()
-                .map(node -> node.withUp(
-                        published.find(node.name()).filter(SchedulerNode::up).isPresent()))
+                .map(node ->
+                        published.find(node.name()).filter(SchedulerNode::up).isPresent()
+                                ? NodeLifecycle.reported(node, node.inventory())
+                                : NodeLifecycle.lost(node))
                 .toList();
         withdrawNodesOtherThan(nodes);
         Delta snapshot = new Delta(

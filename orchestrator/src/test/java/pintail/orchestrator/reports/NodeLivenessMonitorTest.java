@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.NodeName;
@@ -27,8 +28,7 @@ class NodeLivenessMonitorTest {
     private int ticksUntilLost(IntUnaryOperator reporting) {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
         List<SchedulerNode> nodes = IntStream.range(10, 40)
-                .mapToObj(number ->
-                        new SchedulerNode(new NodeName("n" + number), inventory, true, SchedulerNode.Overrides.NONE))
+                .mapToObj(number -> NodeLifecycle.joined(new NodeName("n" + number), inventory))
                 .toList();
         map.publish(new Delta(1, true, List.of(), List.of(), nodes, null, Delta.Removed.NOTHING));
         for (int tick = 1; ; tick++) {

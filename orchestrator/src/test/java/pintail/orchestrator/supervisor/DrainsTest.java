@@ -7,6 +7,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.FailureHistory;
 import pintail.orchestrator.map.ProcessDrain;
@@ -24,9 +25,9 @@ import pintail.resourcemanager.classes.SchedulingClass;
 
 class DrainsTest extends SupervisedCluster {
     private void drain(String deadline) {
-        map.put(map.find(NODE)
-                .orElseThrow()
-                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder("new disk", deadline, false))));
+        map.put(NodeLifecycle.drain(
+                map.find(NODE).orElseThrow(),
+                supervisors.drains().of(UserName.ROOT, new DrainOrder("new disk", deadline, false))));
         advance();
     }
 
@@ -87,9 +88,9 @@ class DrainsTest extends SupervisedCluster {
         submit(Requests.job("'processes': 1, 'cpus': 0.1"));
         submit(Requests.job("'processes': 1, 'class': 'fixed'"));
         WorkId held = submit(Requests.spec("'kind': 'reservation', 'cpus': 0.1"));
-        map.put(map.find(NODE)
-                .orElseThrow()
-                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+        map.put(NodeLifecycle.drain(
+                map.find(NODE).orElseThrow(),
+                supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
         advance();
 
         assertThat(map.find(ShareId.parse("1.2"))
@@ -110,9 +111,9 @@ class DrainsTest extends SupervisedCluster {
         SortedMap<String, SchedulingClass> classes = new TreeMap<>(old.classes());
         classes.put("fixed", classes.get("normal"));
         map.put(map.policy().with(new Classes(classes, old.defaults(), old.nodepools(), old.allotments())));
-        map.put(map.find(NODE)
-                .orElseThrow()
-                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+        map.put(NodeLifecycle.drain(
+                map.find(NODE).orElseThrow(),
+                supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
         advance();
 
         assertThat(map.find(ShareId.parse("1.2")).orElseThrow().deallocation().stop())

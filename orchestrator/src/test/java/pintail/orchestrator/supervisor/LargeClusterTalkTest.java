@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -31,7 +33,6 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.state.Settings;
-import pintail.protocol.work.ProcessState;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.Messenger;
@@ -70,8 +71,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                                                 null)))
                         .toList(),
                 IntStream.range(0, 10_000)
-                        .mapToObj(number -> new SchedulerNode(
-                                new NodeName("n" + number), node.inventory(), true, SchedulerNode.Overrides.NONE))
+                        .mapToObj(number -> NodeLifecycle.joined(new NodeName("n" + number), node.inventory()))
                         .toList());
     }
 
@@ -144,7 +144,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
 
         for (int number : List.of(2, 3)) {
             WorkProcess process = published.find(new ShareId(job.id(), number)).orElseThrow();
-            rosters.take(publish(List.of(process.ended(ProcessState.Stopped, now)), List.of()));
+            rosters.take(publish(List.of(process.ended(ProcessLifecycle.Event.STOPPED, now)), List.of()));
         }
         now = now.plusSeconds(1);
         rosters.catchUp();

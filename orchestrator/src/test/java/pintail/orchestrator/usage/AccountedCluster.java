@@ -7,6 +7,7 @@ import java.util.UUID;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.database.Database;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -110,7 +111,7 @@ abstract class AccountedCluster {
 
     /** The end of a work's last share completes the work, and takes it out of the publication. */
     void end(ShareId id) {
-        map.put(map.find(id).orElseThrow().ended(ProcessState.Stopped, now));
+        map.put(map.find(id).orElseThrow().ended(ProcessLifecycle.Event.STOPPED, now));
         if (map.processesOf(id.work()).stream().noneMatch(WorkProcess::live)) {
             supervisors.accounting().end(map, id.work(), WorkOutcome.of(Completion.CanceledByUser, ""));
             commit();

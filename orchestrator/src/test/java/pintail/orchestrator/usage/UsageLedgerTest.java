@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.store.SharedStores;
 import pintail.orchestrator.store.TestEngine;
 import pintail.protocol.NodeName;
@@ -35,7 +36,6 @@ import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.pools.Pool;
-import pintail.resourcemanager.view.SchedulerNode;
 
 @ParameterizedClass
 @EnumSource(TestEngine.class)
@@ -203,11 +203,9 @@ class UsageLedgerTest extends AccountedCluster {
 
     @Test
     void aYearAndMoreLeavesBoundedTablesAndFullSeries() {
-        map.put(new SchedulerNode(
+        map.put(NodeLifecycle.joined(
                 new NodeName("n1"),
-                new Inventory(SHARE.times(4), List.of(), new TreeMap<>(), Enforcement.POLLING, null, ""),
-                true,
-                SchedulerNode.Overrides.NONE));
+                new Inventory(SHARE.times(4), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "")));
         grant("ann", "root", SHARE);
         commit();
         for (int round = 0; round < 3; round++) {

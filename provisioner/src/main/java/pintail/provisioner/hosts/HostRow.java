@@ -25,7 +25,11 @@ public record HostRow(Host host, @JsonProperty("journey") InstallProgress progre
         return new HostRow(host.with(boot), progress);
     }
 
-    public HostRow to(InstallStage next, Instant now) {
-        return with(progress.to(next, now));
+    public HostRow after(HostLifecycle.Event event, Instant now) {
+        return with(progress.after(event, now));
+    }
+
+    public boolean allows(HostLifecycle.Event event) {
+        return !HostLifecycle.HOST.rejects(stage(), event);
     }
 }

@@ -1,5 +1,7 @@
 package pintail.provisioner.hosts;
 
+import static pintail.provisioner.hosts.HostLifecycle.HOST;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +17,8 @@ import pintail.protocol.text.Texts;
  * @param rebootDue whether the reboot command has yet to run to its end
  */
 public record InstallProgress(List<HostView.Step> steps, String problem, boolean drained, boolean rebootDue) {
-    public static InstallProgress from(InstallStage stage, Instant now) {
-        return new InstallProgress(List.of(new HostView.Step(stage, now)), "", false, false);
+    public static InstallProgress discovered(Instant now) {
+        return new InstallProgress(List.of(new HostView.Step(HOST.initial(), now)), "", false, false);
     }
 
     public InstallStage stage() {
@@ -34,8 +36,17 @@ public record InstallProgress(List<HostView.Step> steps, String problem, boolean
                 .findFirst();
     }
 
+    /** For an event that begins a reinstall or calls one off, and so keeps nothing of the last install. */
+    public InstallProgress afresh(HostLifecycle.Event event, Instant now) {
+        return new InstallProgress(List.of(new HostView.Step(HOST.next(stage(), event), now)), "", false, false);
+    }
+
     /** Going back, as an install that starts again does, drops the steps that it undoes. */
-    public InstallProgress to(InstallStage next, Instant now) {
+    public InstallProgress after(HostLifecycle.Event event, Instant now) {
+        InstallStage next = HOST.next(stage(), event);
+        if (!HOST.moves(stage(), event)) {
+            return this;
+        }
         Stream<HostView.Step> kept = stage() == InstallStage.RUNNING
                 ? Stream.empty()
                 : steps.stream().filter(step -> step.stage().compareTo(next) < 0);

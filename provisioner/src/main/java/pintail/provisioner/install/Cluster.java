@@ -51,7 +51,7 @@ public record Cluster(
 
     /** Whether the scheduler may give it work, now or when it is next up. */
     boolean takesWork(NodeName node) {
-        return map.find(node).filter(machine -> machine.drain() == null).isPresent();
+        return map.find(node).filter(machine -> !machine.drained()).isPresent();
     }
 
     void resume(NodeName node) {

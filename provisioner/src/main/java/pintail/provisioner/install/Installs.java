@@ -12,9 +12,9 @@ import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
+import pintail.provisioner.hosts.HostLifecycle.Event;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
-import pintail.provisioner.hosts.InstallProgress;
 
 /** Takes hosts from stage to stage, as their installers, their agents and administrators act. */
 public final class Installs {
@@ -37,24 +37,20 @@ public final class Installs {
                 cluster.nodes().drain(caller, name, new DrainOrder(reason, order.deadline(), order.evict()));
             }
             return row.with(
-                    InstallProgress.from(InstallStage.DRAINING, clock.instant()).withDrained(ours));
+                    row.progress().afresh(Event.REINSTALL, clock.instant()).withDrained(ours));
         });
     }
 
     /** Setting it to os also calls off a reinstall whose installer has not started. */
     public HostRow setBoot(NodeName name, BootAction action) {
         return hosts.update(
-                name, row -> action == BootAction.OS && isBeforeInstaller(row) ? calledOff(row) : row.with(action));
-    }
-
-    private static boolean isBeforeInstaller(HostRow row) {
-        return row.stage() == InstallStage.DRAINING || row.stage() == InstallStage.REBOOTING;
+                name, row -> action == BootAction.OS && row.allows(Event.CALL_OFF) ? calledOff(row) : row.with(action));
     }
 
     private HostRow calledOff(HostRow row) {
         resumeIfOurs(row);
-        InstallStage stage = cluster.isMember(row.name()) ? InstallStage.RUNNING : InstallStage.DISCOVERED;
-        return row.with(BootAction.OS).with(InstallProgress.from(stage, clock.instant()));
+        Event event = cluster.isMember(row.name()) ? Event.CALL_OFF : Event.CALL_OFF_UNJOINED;
+        return row.with(BootAction.OS).with(row.progress().afresh(event, clock.instant()));
     }
 
     private void resumeIfOurs(HostRow row) {
@@ -69,7 +65,7 @@ public final class Installs {
                 host.name(),
                 row -> new HostRow(
                         row.host().withHardware(host.arch(), host.cpus()),
-                        row.progress().to(InstallStage.INSTALLING, asked)));
+                        row.progress().after(Event.INSTALLER_STARTED, asked)));
     }
 
     /** From now on it boots from its own disk. */
@@ -85,7 +81,7 @@ public final class Installs {
             if (!cluster.joinedSince(name, began.orElseThrow())) {
                 cluster.nodes().abandon(name, "node " + name + " was reinstalled");
             }
-            return row.with(BootAction.OS).to(InstallStage.INSTALLED, clock.instant());
+            return row.with(BootAction.OS).after(Event.INSTALLER_FINISHED, clock.instant());
         });
     }
 
@@ -96,14 +92,14 @@ public final class Installs {
     /** Takes the step that is due, if one is. */
     HostRow advance(NodeName name) {
         return hosts.update(name, row -> {
-            if (isBeforeInstaller(row) && cluster.takesWork(name)) {
+            if (row.allows(Event.CALL_OFF) && cluster.takesWork(name)) {
                 return calledOff(row);
             }
             return switch (row.stage()) {
                 case DRAINING ->
                     cluster.sharesOn(name) > 0
                             ? row
-                            : row.with(BootAction.INSTALL).to(InstallStage.REBOOTING, clock.instant());
+                            : row.with(BootAction.INSTALL).after(Event.NODE_EMPTIED, clock.instant());
                 case DISCOVERED -> hasJoinedByHand(row) ? running(row) : row;
                 case INSTALLING, INSTALLED -> hasJoinedFromInstall(row) ? running(row) : row;
                 case REBOOTING, RUNNING -> row;
@@ -133,6 +129,6 @@ public final class Installs {
                 .orElse(host.cpus());
         return new HostRow(
                 host.withHardware(host.arch(), cpus).with(BootAction.OS),
-                row.progress().to(InstallStage.RUNNING, clock.instant()));
+                row.progress().after(Event.AGENT_JOINED, clock.instant()));
     }
 }

@@ -19,7 +19,6 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.HostOrder;
-import pintail.protocol.provision.InstallStage;
 import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Scope;
 import pintail.protocol.provision.Subnet;
@@ -65,8 +64,7 @@ class NamingTest {
         HostOrder order = Json.read(
                 "{%s \"mac\": \"52-54-00-00-00-%02X\"}".formatted(keys.replace('\'', '"'), ++macs), HostOrder.class);
         Host host = hosts.save(() -> new HostRow(
-                        new Naming(hosts, NETWORK).hostFor(order),
-                        InstallProgress.from(InstallStage.DISCOVERED, Instant.EPOCH)))
+                        new Naming(hosts, NETWORK).hostFor(order), InstallProgress.discovered(Instant.EPOCH)))
                 .host();
         return host.name() + " " + host.address();
     }

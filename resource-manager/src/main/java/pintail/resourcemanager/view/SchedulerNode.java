@@ -2,6 +2,9 @@ package pintail.resourcemanager.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,19 +20,36 @@ import pintail.protocol.work.Constraint;
 /**
  * A node as the scheduler sees it.
  *
+ * @param drain the order that drained it, while it is {@link #drained}
  * @param failedLaunches in a row, of work that did start on another node
  */
 public record SchedulerNode(
         NodeName name,
         Inventory inventory,
-        boolean up,
+        @JsonIgnore NodeState state,
         Overrides overrides,
         @Nullable Drain drain,
         int failedLaunches) {
     private static final int SUSPECT_LAUNCHES = 3;
 
-    public SchedulerNode(NodeName name, Inventory inventory, boolean up, Overrides overrides) {
-        this(name, inventory, up, overrides, null, 0);
+    /** The store holds the facts that the state follows from, and not the state. */
+    @JsonCreator
+    static SchedulerNode stored(
+            NodeName name,
+            Inventory inventory,
+            boolean up,
+            Overrides overrides,
+            @Nullable Drain drain,
+            int failedLaunches) {
+        NodeState state;
+        if (drain != null) {
+            state = up ? NodeState.DRAINED : NodeState.DOWN_DRAINED;
+        } else if (up) {
+            state = inventory.fault().isEmpty() ? NodeState.UP : NodeState.FAULTY;
+        } else {
+            state = NodeState.DOWN;
+        }
+        return new SchedulerNode(name, inventory, state, overrides, drain, failedLaunches);
     }
 
     /**
@@ -72,11 +92,26 @@ public record SchedulerNode(
 
     /** Why it keeps its shares and gets no more, or null if it is in service. */
     public @Nullable String outOfService() {
-        return !up ? "down" : drain != null ? "drained" : inventory.fault().isEmpty() ? null : "faulty";
+        return switch (state) {
+            case UP -> null;
+            case FAULTY -> "faulty";
+            case DRAINED -> "drained";
+            case DOWN, DOWN_DRAINED -> "down";
+        };
     }
 
     public boolean inService() {
-        return outOfService() == null;
+        return state == NodeState.UP;
+    }
+
+    /** Whether its agent reports. */
+    @JsonProperty
+    public boolean up() {
+        return state != NodeState.DOWN && state != NodeState.DOWN_DRAINED;
+    }
+
+    public boolean drained() {
+        return state == NodeState.DRAINED || state == NodeState.DOWN_DRAINED;
     }
 
     /** Whether it is offered only when no other node has room. */
@@ -84,24 +119,12 @@ public record SchedulerNode(
         return failedLaunches >= SUSPECT_LAUNCHES;
     }
 
-    public SchedulerNode withUp(boolean isUp) {
-        return new SchedulerNode(name, inventory, isUp, overrides, drain, failedLaunches);
-    }
-
-    public SchedulerNode with(Inventory reported) {
-        return new SchedulerNode(name, reported, up, overrides, drain, failedLaunches);
-    }
-
     public SchedulerNode with(Overrides changed) {
-        return new SchedulerNode(name, inventory, up, changed, drain, failedLaunches);
-    }
-
-    public SchedulerNode withDrain(@Nullable Drain ordered) {
-        return new SchedulerNode(name, inventory, up, overrides, ordered, failedLaunches);
+        return new SchedulerNode(name, inventory, state, changed, drain, failedLaunches);
     }
 
     public SchedulerNode withFailedLaunches(int count) {
-        return new SchedulerNode(name, inventory, up, overrides, drain, count);
+        return new SchedulerNode(name, inventory, state, overrides, drain, count);
     }
 
     public boolean runsWorkOf(UserName user) {

@@ -8,9 +8,10 @@ import pintail.orchestrator.map.StartConditions;
 import pintail.protocol.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
-import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /**
  * A service as its dependants find it.
@@ -43,7 +44,7 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
                             .distinct()
                             .toList(),
                     serving.stream()
-                            .filter(instance -> instance.condition() == ServiceInstance.Condition.FAILING)
+                            .filter(instance -> instance.state() == InstanceLifecycle.State.FAILING)
                             .map(instance -> "instance " + instance.number() + " of " + service.title()
                                     + " does not pass its check")
                             .findFirst()
@@ -51,14 +52,14 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
                     Outlook.COMING,
                     service.disturbances());
         }
-        DisabledReason disabledReason = service.overrides().disabledReason();
+
         Optional<ServiceInstance> starting =
                 service.instances().stream().filter(ServiceInstance::unproven).findFirst();
-        if (starting.isEmpty() && disabledReason != null) {
+        if (starting.isEmpty() && !service.enabled()) {
             return absent(
                     service,
-                    "is disabled: " + disabledReason.cause().summary(),
-                    disabledReason.kind() == DisabledReason.Kind.FAILED ? Outlook.GONE : Outlook.OFF);
+                    "is disabled: " + service.overrides().whyDisabled().summary(),
+                    service.state() == ServiceLifecycle.State.FAILED ? Outlook.GONE : Outlook.OFF);
         }
         if (service.mode() == StartMode.MANUAL && service.wanted() == 0) {
             return absent(service, "is manual, and has not been started", Outlook.OFF);
@@ -69,7 +70,7 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
         ServiceAvailability lacking =
                 worstNeed.filter(need -> !need.available()).orElse(null);
         if (lacking != null
-                && starting.filter(instance -> instance.condition() == ServiceInstance.Condition.INITIALIZING)
+                && starting.filter(instance -> instance.state() == InstanceLifecycle.State.INITIALIZING)
                         .isEmpty()) {
             return absent(service, "cannot start while " + lacking.obstacle, lacking.outlook);
         }

@@ -29,6 +29,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.WorkState;
 import pintail.servicesmanager.registry.Cause;
+import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
@@ -64,7 +65,7 @@ public final class HealthCheckEvaluator {
                     map, before, known, new Cause("could not be launched", bounded(report.launchFailure())));
         }
         if (report.lockedOut()) {
-            if (known.condition() == ServiceInstance.Condition.NEW) {
+            if (known.state() == InstanceLifecycle.State.NEW) {
                 probeState.checks = checks;
                 probeState.silence = Duration.ZERO;
                 probeState.lockedOut = clock.instant();
@@ -72,25 +73,16 @@ public final class HealthCheckEvaluator {
             return before;
         }
         if (checks.count() < probeState.checks.count()
-                || (checks.count() == probeState.checks.count()
-                        && known.condition() != ServiceInstance.Condition.NEW)) {
+                || (checks.count() == probeState.checks.count() && known.state() != InstanceLifecycle.State.NEW)) {
             return before;
         }
         boolean passed = checks.count() > 0 && checks.streak() == 0;
         probeState.checks = checks;
         probeState.silence = Duration.ZERO;
         probeState.passedThisRound = passed;
-        ServiceInstance.Condition condition = passed
-                ? ServiceInstance.Condition.PASSING
-                : known.serving() ? ServiceInstance.Condition.FAILING : ServiceInstance.Condition.INITIALIZING;
-        ServiceInstance instance = new ServiceInstance(
-                known.work(),
-                known.number(),
-                known.revision(),
-                condition,
-                report.address(),
-                report.pid(),
-                passed ? checks.failed() : known.failedChecks());
+        ServiceInstance instance = known.after(
+                        passed ? InstanceLifecycle.Event.CHECK_PASSED : InstanceLifecycle.Event.CHECK_NOT_PASSED)
+                .with(report, passed ? checks.failed() : known.failedChecks());
         Service service = before.with(instance);
         if (!passed) {
             probeState.ask = null;
@@ -210,7 +202,7 @@ public final class HealthCheckEvaluator {
                 "its checks have gone silent",
                 null);
         probeState.passedThisRound = false;
-        return service.with(instance.with(ServiceInstance.Condition.FAILING));
+        return service.with(instance.after(InstanceLifecycle.Event.CHECK_OVERDUE));
     }
 
     /** Whether all that serve have passed a check since this was last true. */

@@ -12,10 +12,11 @@ import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.servicesmanager.dependants.Dependants;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /** Judges the instances that end or are given up: it backs off, undoes a roll, or disables the service. */
 public final class InstanceFailurePolicy {
@@ -36,7 +37,7 @@ public final class InstanceFailurePolicy {
         for (ServiceInstance instance : before.instances()) {
             Work work = map.find(instance.work()).orElse(null);
             if (!instance.leaving() && (work == null || !work.active())) {
-                service = service.with(instance.with(ServiceInstance.Condition.LEAVING));
+                service = service.with(instance.after(InstanceLifecycle.Event.ENDING));
                 service = work == null ? service : judge(map, service, instance, work);
             }
             if (work == null || work.completed()) {
@@ -88,9 +89,7 @@ public final class InstanceFailurePolicy {
         Service charged = service.with(service.failures().plus(cause, initializing, clock.instant(), limits.window()));
         return charged.failures()
                 .reached(limits)
-                .filter(limit -> service.overrides().disabledReason() == null)
-                .map(limit -> charged.with(charged.overrides()
-                        .withBan(new DisabledReason(DisabledReason.Kind.FAILED, cause.after(limit + "; ")))))
+                .map(limit -> charged.after(ServiceLifecycle.Event.FAIL, cause.after(limit + "; ")))
                 .orElse(charged);
     }
 }

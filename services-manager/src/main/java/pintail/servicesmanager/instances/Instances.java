@@ -11,10 +11,11 @@ import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /** Starts and stops a service's instances as work in the OR map. */
 public record Instances(WorkFactory factory, StateAccounting accounting) {
@@ -22,13 +23,10 @@ public record Instances(WorkFactory factory, StateAccounting accounting) {
         InstanceTemplate template = service.template();
         try {
             Work work = factory.create(map, factory.draft(service.owner(), template.numbered(service, number), null));
-            return service.with(new ServiceInstance(
-                    work.id(), number, template.revision(), ServiceInstance.Condition.NEW, null, null, 0));
+            return service.with(ServiceInstance.created(work.id(), number, template.revision()));
         } catch (Refusal refusal) {
-            return service.with(service.overrides()
-                    .withBan(new DisabledReason(
-                            DisabledReason.Kind.FAILED,
-                            Cause.of("no instance can be made, since " + refusal.getMessage()))));
+            return service.after(
+                    ServiceLifecycle.Event.FAIL, Cause.of("no instance can be made, since " + refusal.getMessage()));
         }
     }
 
@@ -37,7 +35,7 @@ public record Instances(WorkFactory factory, StateAccounting accounting) {
         if (map.find(instance.work()).isPresent()) {
             accounting.end(map, instance.work(), WorkOutcome.of(Completion.CanceledBySystem, why));
         }
-        return service.with(instance.with(ServiceInstance.Condition.LEAVING));
+        return service.with(instance.after(InstanceLifecycle.Event.ENDING));
     }
 
     static Optional<WorkProcess> processOf(MapIndex map, ServiceInstance instance) {

@@ -9,8 +9,8 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.StartMode;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
 
 /** Follows what a pinger says of its service as a whole. */
@@ -32,9 +32,9 @@ final class PingerAdvice {
                 && advice.lastUse().isAfter(overrides.lastUse())) {
             overrides = overrides.withUse(overrides.awake(), Collections.min(List.of(advice.lastUse(), now)));
         }
-        if (advice.excessiveFailures() && overrides.disabledReason() == null) {
-            overrides = overrides.withBan(new DisabledReason(
-                    DisabledReason.Kind.FAILED, Cause.of("its pinger finds its failures excessive")));
+        if (advice.excessiveFailures()) {
+            overrides =
+                    overrides.after(ServiceLifecycle.Event.FAIL, Cause.of("its pinger finds its failures excessive"));
         }
         return service.with(overrides);
     }

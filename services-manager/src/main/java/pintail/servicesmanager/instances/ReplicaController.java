@@ -4,12 +4,13 @@ import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
 import pintail.protocol.units.Counts;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.servicesmanager.dependants.Dependants;
 import pintail.servicesmanager.dependants.ServiceAvailability;
-import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /** Brings a service to the instances that it should have. Those that serve are replaced one at a time. */
 public final class ReplicaController {
@@ -60,10 +61,10 @@ public final class ReplicaController {
     }
 
     private @Nullable String whySurplus(OrMap map, Service service, ServiceInstance instance) {
-        DisabledReason disabledReason = service.overrides().disabledReason();
+
         if (service.wanted() == 0) {
-            return disabledReason != null && disabledReason.kind() == DisabledReason.Kind.STOPPED
-                    ? disabledReason.cause().summary()
+            return service.state() == ServiceLifecycle.State.STOPPED
+                    ? service.overrides().whyDisabled().summary()
                     : "no work needs the service";
         }
         if (instance.number() >= service.wanted()) {
@@ -117,7 +118,7 @@ public final class ReplicaController {
     }
 
     private boolean mayStart(Service service) {
-        return service.overrides().disabledReason() == null
+        return service.enabled()
                 && !service.overrides().held()
                 && !clock.instant().isBefore(service.failures().notBefore())
                 && dependants
@@ -147,7 +148,7 @@ public final class ReplicaController {
         }
         return Instances.processOf(map, instance)
                 .flatMap(process -> map.find(process.node()))
-                .filter(node -> node.drain() != null)
+                .filter(SchedulerNode::drained)
                 .map(node -> "node " + node.name() + " is being drained")
                 .orElse(null);
     }

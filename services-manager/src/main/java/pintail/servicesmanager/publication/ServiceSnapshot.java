@@ -21,7 +21,7 @@ public record ServiceSnapshot(
         int revision = service.template().revision();
         boolean rolled = !service.revisions().rolling()
                 && service.serving().stream().allMatch(instance -> instance.revision() == revision);
-        return service.overrides().disabledReason() != null
+        return !service.enabled()
                 || availability.outlook() != ServiceAvailability.Outlook.COMING
                 || (availability.available() && rolled);
     }

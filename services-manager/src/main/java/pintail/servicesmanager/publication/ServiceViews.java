@@ -21,7 +21,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkState;
 import pintail.servicesmanager.dependants.ServiceAvailability;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
@@ -62,10 +62,10 @@ final class ServiceViews {
                 state,
                 service.owner(),
                 service.mode(),
-                service.overrides().disabledReason() == null,
+                service.enabled(),
                 reason(state, instances),
                 service.instances().stream()
-                        .filter(instance -> instance.condition() == ServiceInstance.Condition.PASSING)
+                        .filter(instance -> instance.state() == InstanceLifecycle.State.PASSING)
                         .map(ServiceInstance::address)
                         .filter(Objects::nonNull)
                         .toList(),
@@ -80,7 +80,7 @@ final class ServiceViews {
     }
 
     private ServiceState stateWithoutInstances() {
-        if (service.wanted() == 0 || service.overrides().disabledReason() != null) {
+        if (service.wanted() == 0 || !service.enabled()) {
             return ServiceState.Stopped;
         }
         return snapshot.availability().outlook() == ServiceAvailability.Outlook.COMING
@@ -90,9 +90,8 @@ final class ServiceViews {
     }
 
     private String reason(ServiceState state, List<ServiceView.Instance> instances) {
-        DisabledReason disabledReason = service.overrides().disabledReason();
-        if (disabledReason != null) {
-            return "disabled: " + disabledReason.cause().told(manager);
+        if (!service.enabled()) {
+            return "disabled: " + service.overrides().whyDisabled().told(manager);
         }
         if (service.wanted() == 0) {
             return service.mode() == StartMode.MANUAL ? "it has not been started" : "it starts when work needs it";
@@ -143,7 +142,7 @@ final class ServiceViews {
         if (work != null && node == null && work.active()) {
             note = work.gateWait().map(Wait::reason).orElse(work.status().waiting());
         }
-        ServiceState state = switch (instance.condition()) {
+        ServiceState state = switch (instance.state()) {
             case NEW ->
                 work != null && work.state() == WorkState.WaitingForServices
                         ? ServiceState.Pending

@@ -7,6 +7,8 @@ package pintail.servicesmanager.registry;
  * @param detail may quote its program or its check, and so is for those who manage it; may be empty
  */
 public record Cause(String summary, String detail) {
+    public static final Cause NONE = of("");
+
     public static Cause of(String summary) {
         return new Cause(summary, "");
     }

@@ -42,6 +42,19 @@ public record Service(
         return revisions.current();
     }
 
+    public ServiceLifecycle.State state() {
+        return overrides.state();
+    }
+
+    /** Whether it may get new instances. */
+    public boolean enabled() {
+        return state() == ServiceLifecycle.State.ENABLED;
+    }
+
+    public Service after(ServiceLifecycle.Event event, Cause cause) {
+        return with(overrides.after(event, cause));
+    }
+
     public String title() {
         return "service " + name;
     }
@@ -62,7 +75,7 @@ public record Service(
             case ON_DEMAND -> overrides.awake();
             case MANUAL -> overrides.started();
         };
-        return up && !overrides.banned(DisabledReason.Kind.STOPPED)
+        return up && state() != ServiceLifecycle.State.STOPPED
                 ? requireNonNullElse(overrides.count(), policy.size().instances())
                 : 0;
     }
@@ -97,9 +110,8 @@ public record Service(
     /** Adds the instance, or puts it in place of its older self. */
     public Service with(ServiceInstance changed) {
         boolean disturbed = instance(changed.work())
-                .filter(before -> before.condition() == ServiceInstance.Condition.PASSING)
-                .filter(before ->
-                        changed.condition() != before.condition() || changed.failedChecks() != before.failedChecks())
+                .filter(before -> before.state() == InstanceLifecycle.State.PASSING)
+                .filter(before -> changed.state() != before.state() || changed.failedChecks() != before.failedChecks())
                 .isPresent();
         List<ServiceInstance> all = Stream.concat(without(changed).instances.stream(), Stream.of(changed))
                 .sorted(Comparator.comparing(ServiceInstance::number).thenComparing(ServiceInstance::work))

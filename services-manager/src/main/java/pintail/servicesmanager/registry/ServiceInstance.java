@@ -1,8 +1,11 @@
 package pintail.servicesmanager.registry;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.HostPort;
 import pintail.protocol.WorkId;
+import pintail.protocol.service.InstanceReport;
+import pintail.servicesmanager.registry.InstanceLifecycle.State;
 
 /**
  * What the services manager knows of an instance beyond its work in the OR map.
@@ -14,41 +17,39 @@ public record ServiceInstance(
         WorkId work,
         int number,
         int revision,
-        Condition condition,
+        @JsonProperty("condition") State state,
         @Nullable HostPort address,
         @Nullable Long pid,
         long failedChecks) {
-    public enum Condition {
-        /** Its keeper has not been heard yet. */
-        NEW,
-        /** It has never passed a check. */
-        INITIALIZING,
-        PASSING,
-        /** It has passed a check, but its latest failed or is overdue. */
-        FAILING,
-        /** Its work is ending, and has been judged. */
-        LEAVING
+    public static ServiceInstance created(WorkId work, int number, int revision) {
+        return new ServiceInstance(work, number, revision, InstanceLifecycle.INSTANCE.initial(), null, null, 0);
     }
 
     /** Whether dependants are given its address. */
     public boolean serving() {
-        return condition == Condition.PASSING || condition == Condition.FAILING;
+        return state == State.PASSING || state == State.FAILING;
     }
 
     public boolean unproven() {
-        return condition == Condition.NEW || condition == Condition.INITIALIZING;
+        return state == State.NEW || state == State.INITIALIZING;
     }
 
     public boolean leaving() {
-        return condition == Condition.LEAVING;
+        return state == State.LEAVING;
     }
 
-    public ServiceInstance with(Condition changed) {
-        return new ServiceInstance(work, number, revision, changed, address, pid, failedChecks);
+    public ServiceInstance after(InstanceLifecycle.Event event) {
+        return new ServiceInstance(
+                work, number, revision, InstanceLifecycle.INSTANCE.lookUp(state, event), address, pid, failedChecks);
+    }
+
+    /** With what its sidecar has reported. */
+    public ServiceInstance with(InstanceReport report, long failed) {
+        return new ServiceInstance(work, number, revision, state, report.address(), report.pid(), failed);
     }
 
     public ServiceInstance withRevision(int changed) {
-        return new ServiceInstance(work, number, changed, condition, address, pid, failedChecks);
+        return new ServiceInstance(work, number, changed, state, address, pid, failedChecks);
     }
 
     /** Such as {@code instance 0 (work 12)}. */

@@ -1,12 +1,17 @@
 package pintail.servicesmanager.registry;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import pintail.servicesmanager.registry.ServiceLifecycle.Event;
+import pintail.servicesmanager.registry.ServiceLifecycle.State;
 
 /**
  * What has been asked of a service since it was registered.
  *
+ * @param disabled null while it is enabled
  * @param started whether it was started by hand, and not stopped since
  * @param awake whether work needs it, or did within its linger
  * @param lastUse when its last dependant ended; null while it has one, and before the first
@@ -14,40 +19,60 @@ import org.jspecify.annotations.Nullable;
  * @param held whether it came from a backup, and no administrator has released it yet
  */
 public record ServiceOverrides(
-        @JsonProperty("ban") @Nullable DisabledReason disabledReason,
+        @JsonProperty("ban") @Nullable Disabled disabled,
         boolean started,
         boolean awake,
         @Nullable Instant lastUse,
         @Nullable Integer count,
         boolean held) {
-    public static final ServiceOverrides NEW = new ServiceOverrides(null, false, false, null, null, false);
+    public static final ServiceOverrides NEW = new ServiceOverrides(
+            Disabled.in(ServiceLifecycle.SERVICE.initial(), Cause.NONE), false, false, null, null, false);
 
-    public boolean banned(DisabledReason.Kind kind) {
-        return disabledReason != null && disabledReason.kind() == kind;
+    /** The state of a service that is not enabled, and what put it there. */
+    public record Disabled(@JsonProperty("kind") State state, Cause cause) {
+        static @Nullable Disabled in(State state, Cause cause) {
+            return state == State.ENABLED ? null : new Disabled(state, cause);
+        }
     }
 
-    public ServiceOverrides withBan(@Nullable DisabledReason changed) {
-        return new ServiceOverrides(changed, started, awake, lastUse, count, held);
+    public State state() {
+        return disabled == null ? State.ENABLED : disabled.state();
+    }
+
+    /** Only for a service that is not enabled. */
+    public Cause whyDisabled() {
+        return requireNonNull(disabled).cause();
+    }
+
+    /** An event that is ignored leaves the earlier cause. */
+    public ServiceOverrides after(Event event, Cause cause) {
+        if (!ServiceLifecycle.SERVICE.moves(state(), event)) {
+            return this;
+        }
+        State next = ServiceLifecycle.SERVICE.next(state(), event);
+        return new ServiceOverrides(Disabled.in(next, cause), started, awake, lastUse, count, held);
     }
 
     public ServiceOverrides withStarted(boolean changed) {
-        return new ServiceOverrides(disabledReason, changed, awake, lastUse, count, held);
+        return new ServiceOverrides(disabled, changed, awake, lastUse, count, held);
     }
 
     public ServiceOverrides withUse(boolean isAwake, @Nullable Instant last) {
-        return new ServiceOverrides(disabledReason, started, isAwake, last, count, held);
+        return new ServiceOverrides(disabled, started, isAwake, last, count, held);
     }
 
     public ServiceOverrides withCount(@Nullable Integer changed) {
-        return new ServiceOverrides(disabledReason, started, awake, lastUse, changed, held);
+        return new ServiceOverrides(disabled, started, awake, lastUse, changed, held);
     }
 
     public ServiceOverrides withHeld(boolean changed) {
-        return new ServiceOverrides(disabledReason, started, awake, lastUse, count, changed);
+        return new ServiceOverrides(disabled, started, awake, lastUse, count, changed);
     }
 
     public ServiceOverrides stopped(String why) {
-        return new ServiceOverrides(
-                new DisabledReason(DisabledReason.Kind.STOPPED, Cause.of(why)), false, false, lastUse, null, held);
+        return after(Event.STOP, Cause.of(why))
+                .withStarted(false)
+                .withUse(false, lastUse)
+                .withCount(null);
     }
 }
