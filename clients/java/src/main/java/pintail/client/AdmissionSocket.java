@@ -63,7 +63,8 @@ final class AdmissionSocket {
                 }
                 throw denial.toRefusal();
             }
-            return ResponseDecoder.credentials(answer);
+            Admission admission = JsonText.read(line.toString(UTF_8), Admission.class);
+            return new Credentials(admission.url(), admission.token(), admission.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

@@ -3,6 +3,7 @@ package pintail.client;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import pintail.protocol.Json;
+import pintail.protocol.RecordJson;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -15,7 +16,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns JSON text into trees and back without a mapper, which takes longer to set up than a JVM takes to start. */
+/** Turns JSON text into trees and records, and trees into text, without a mapper, which takes longer to set up than a JVM takes to start. */
 final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -28,6 +29,15 @@ final class JsonText {
                 throw new StreamReadException(parser, "it is empty");
             }
             return value(parser);
+        }
+    }
+
+    static <T extends Record> T read(String text, Class<T> type) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
+            if (parser.nextToken() == null) {
+                throw new StreamReadException(parser, "it is empty");
+            }
+            return RecordJson.read(parser, type);
         }
     }
 

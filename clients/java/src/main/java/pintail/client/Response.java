@@ -1,15 +1,12 @@
 package pintail.client;
 
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 
 /** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
 public record Response(int status, String body, String link, Duration retryAfter) {
@@ -23,14 +20,12 @@ public record Response(int status, String body, String link, Duration retryAfter
         }
     }
 
-    /** For one of the readers of {@link ResponseDecoder}. */
-    <T> T by(Function<JsonNode, T> reader) {
+    /** Like {@link #as}, for the answers that submitting and following work get: it spares a command the mapper's set-up. */
+    <T extends Record> T asRecord(Class<T> type) {
         try {
-            return reader.apply(JsonText.read(body));
+            return JsonText.read(body, type);
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
-        } catch (IllegalArgumentException | DateTimeParseException | Refusal unexpected) {
-            throw notPintails(unexpected.getMessage());
         }
     }
 

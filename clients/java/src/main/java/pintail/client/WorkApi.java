@@ -31,9 +31,13 @@ public record WorkApi(Api api) {
     /** The answer to new work. Only a dry run has a {@code why}. */
     public record Submission(WorkView work, @Nullable Wait why) {
         static Submission of(Response answer) {
-            return answer.by(ResponseDecoder::submission);
+            return new Submission(
+                    answer.asRecord(WorkView.class),
+                    answer.asRecord(DryRun.class).why());
         }
     }
+
+    private record DryRun(@Nullable Wait why) {}
 
     public Submission submit(ObjectNode options) {
         return Submission.of(api.send(Request.create("/work", options)));
@@ -131,7 +135,7 @@ public record WorkApi(Api api) {
         ObjectNode body = JsonNodeFactory.instance.objectNode();
         offsets.forEach(body.putObject("offsets")::put);
         return api.send(Request.post("/work/" + id + "/logs", body).throughNode())
-                .by(ResponseDecoder::logs);
+                .asRecord(LogPage.class);
     }
 
     public InputChunk.Taken input(WorkId id, InputChunk chunk) {
@@ -141,10 +145,10 @@ public record WorkApi(Api api) {
                 .put("base64", chunk.base64())
                 .put("last", chunk.last());
         return api.send(Request.post("/work/" + id + "/input", body).throughNode())
-                .by(ResponseDecoder::taken);
+                .asRecord(InputChunk.Taken.class);
     }
 
     private WorkView view(Request request) {
-        return api.send(request).by(ResponseDecoder::work);
+        return api.send(request).asRecord(WorkView.class);
     }
 }

@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The client's own readers. Jackson's mapper is the oracle for those of JSON. */
 class ClientPropertiesTest {
     private static final Arbitrary<String> TEXTS = Generated.text(4, "a", "\"", "\\", "\n", "\0", "é", "😀", "\u2028");
-    private static final JsonNode FULL = Json.MAPPER.readTree(ResponseDecoderTest.EVERY_FIELD);
+    private static final JsonNode FULL = Json.MAPPER.readTree(ResponseTest.EVERY_FIELD);
 
     private static Response answer(String body) {
         return new Response(200, body, "", Duration.ZERO);
@@ -49,7 +49,7 @@ class ClientPropertiesTest {
 
     @Property(seed = "13", tries = 200)
     void aWorkIsReadAsByTheMapper(@ForAll("works") String text) {
-        assertThat(answer(text).by(ResponseDecoder::work)).isEqualTo(Json.read(text, WorkView.class));
+        assertThat(answer(text).asRecord(WorkView.class)).isEqualTo(Json.read(text, WorkView.class));
     }
 
     @Property(seed = "14", tries = 500)
@@ -58,7 +58,7 @@ class ClientPropertiesTest {
         String text = Json.write(FULL.deepCopy().asObject().putPOJO(field, value));
         try {
             assertThat(answer(text.substring(0, Math.min(length, text.length())))
-                            .by(ResponseDecoder::work)
+                            .asRecord(WorkView.class)
                             .id())
                     .isNotNull();
             assertThat(length).isGreaterThanOrEqualTo(text.length());

@@ -1,5 +1,8 @@
 package pintail.protocol.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
@@ -8,6 +11,12 @@ import pintail.protocol.text.Refusal;
 
 /** What a peer-credential socket writes to whoever connects, unless it writes a {@link Denial}. */
 public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {
+    public Admission {
+        requireNonNull(url, "url is missing");
+        requireNonNull(token, "token is missing");
+        trust = requireNonNullElse(trust, Trust.NONE);
+    }
+
     public record Denial(Refusal.Code refusal, String reason) {
         public static Denial of(Refusal refusal) {
             return new Denial(refusal.code(), refusal.getMessage());

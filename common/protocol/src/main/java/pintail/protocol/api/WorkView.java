@@ -1,5 +1,7 @@
 package pintail.protocol.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
@@ -52,6 +54,15 @@ public record WorkView(
         List<ProcessView> processes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Schedule schedule,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FrameworkView framework) {
+    public WorkView {
+        requireNonNull(id, "id is missing");
+        requireNonNull(kind, "kind is missing");
+        requireNonNull(user, "user is missing");
+        requireNonNull(state, "state is missing");
+        requireNonNull(completion, "completion is missing");
+        requireNonNull(uuid, "uuid is missing");
+        requireNonNull(submitted, "submitted is missing");
+    }
 
     /** Set on work that never runs itself, but submits a copy of itself at each of its times. */
     public record Schedule(

@@ -1,15 +1,23 @@
 package pintail.protocol.items;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.RecordJson;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 
 /** What became of a lease in its job process. */
-@JsonSerialize(using = LeaseEventJson.Writer.class)
-@JsonDeserialize(using = LeaseEventJson.Reader.class)
+@JsonSerialize(using = RecordJson.Writer.class)
+@JsonDeserialize(using = LeaseEvent.Reader.class)
 public sealed interface LeaseEvent {
     /** Tells a new driver of a lease that an earlier one granted. */
-    record Held(Lease lease) implements LeaseEvent {}
+    record Held(Lease lease) implements LeaseEvent {
+        public Held {
+            requireNonNull(lease, "lease is missing");
+        }
+    }
 
     /** The item ran to its end, or to its time limit. */
     record Finished(
@@ -22,6 +30,10 @@ public sealed interface LeaseEvent {
 
             @Nullable Mishap mishap)
             implements LeaseEvent {
+        public Finished {
+            error = requireNonNullElse(error, "");
+        }
+
         public Finished(
                 long lease,
                 boolean succeeded,
@@ -38,11 +50,21 @@ public sealed interface LeaseEvent {
     }
 
     /** The command or the stream worker died under the item. */
-    record Died(long lease, String reason, long millis) implements LeaseEvent {}
+    record Died(long lease, String reason, long millis) implements LeaseEvent {
+        public Died {
+            reason = requireNonNullElse(reason, "");
+        }
+    }
 
     /** The item is given back, at no cost to it. */
     record Returned(long lease, boolean started) implements LeaseEvent {}
 
     /** How a UIMA pipeline failed. {@code exception} is packed for the job's error handler, or empty. */
     record Mishap(boolean timedOut, String exception) {}
+
+    final class Reader extends RecordJson.Reader<LeaseEvent> {
+        Reader() {
+            super(LeaseEvent.class);
+        }
+    }
 }

@@ -21,7 +21,7 @@ import pintail.protocol.files.LogPage;
 import tools.jackson.databind.JsonNode;
 
 /** The readers that do without the mapper must agree with it. */
-class ResponseDecoderTest {
+class ResponseTest {
     static final String EVERY_FIELD = """
             {"id": 12, "kind": "reservation", "uima": true, "user": "ops", "state": "Completed",
              "states": ["Received", "Completed"], "steps": [{"state": "Received", "at": "2027-01-05T10:00:00.123Z"}],
@@ -49,9 +49,9 @@ class ResponseDecoderTest {
             }
         }
 
-        assertThat(answer(EVERY_FIELD).by(ResponseDecoder::work)).isEqualTo(full);
+        assertThat(answer(EVERY_FIELD).asRecord(WorkView.class)).isEqualTo(full);
         WorkView sparse = Works.job().view();
-        assertThat(answer(Json.write(sparse)).by(ResponseDecoder::work)).isEqualTo(sparse);
+        assertThat(answer(Json.write(sparse)).asRecord(WorkView.class)).isEqualTo(sparse);
     }
 
     @Test
@@ -61,10 +61,9 @@ class ResponseDecoderTest {
         Admission admission =
                 new Admission("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
 
-        assertThat(answer(Json.write(page)).by(ResponseDecoder::logs)).isEqualTo(page);
-        assertThat(answer(Json.write(taken)).by(ResponseDecoder::taken)).isEqualTo(taken);
-        assertThat(answer(Json.write(admission)).by(ResponseDecoder::credentials))
-                .isEqualTo(new Credentials(admission.url(), admission.token(), admission.trust()));
+        assertThat(answer(Json.write(page)).asRecord(LogPage.class)).isEqualTo(page);
+        assertThat(answer(Json.write(taken)).asRecord(InputChunk.Taken.class)).isEqualTo(taken);
+        assertThat(answer(Json.write(admission)).asRecord(Admission.class)).isEqualTo(admission);
     }
 
     @Test
@@ -77,7 +76,7 @@ class ResponseDecoderTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "<html>", "{}", "[1", "{\"id\": 1, \"kind\": \"novel\"}", "{\"id\": \"x\"}"})
     void anotherServersAnswerIsOneLine(String body) {
-        assertThatThrownBy(() -> answer(body).by(ResponseDecoder::work))
+        assertThatThrownBy(() -> answer(body).asRecord(WorkView.class))
                 .isInstanceOf(Failure.class)
                 .hasMessageStartingWith("the server's answer is not Pintail's: ");
     }
