@@ -9,10 +9,10 @@ import java.util.UUID;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 import pintail.protocol.node.Launch;
+import pintail.protocol.options.Options;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.Fetch;
 import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ItemInputMode;
@@ -96,13 +96,8 @@ public final class Draft {
     }
 
     public Draft asJobPart(Role role) {
-        JobSpec spec = new JobSpec(
-                new ItemSource.Range(1, 3),
-                false,
-                new ItemInputMode.PerItem(true, null, null),
-                1,
-                new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT),
-                null);
+        JobSpec spec = JobSpec.read(
+                Options.NONE, new ItemSource.Range(1, 3), new ItemInputMode.PerItem(true, null, null), null);
         payload = new Launch.JobPart(
                 role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"), null, 0);
         return this;

@@ -24,7 +24,8 @@ import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
-import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
@@ -64,13 +65,11 @@ public final class Fixtures {
 
     public static JobSpec spec(
             ItemSource source, ItemInputMode inputMode, int pipelines, int retries, Duration timeout) {
-        return new JobSpec(
-                source,
-                false,
-                inputMode,
-                pipelines,
-                new JobSpec.FailureRules(retries, timeout, ErrorLimit.DEFAULT),
-                null);
+        Options options = Options.NONE
+                .with(WorkOption.PIPELINES, pipelines)
+                .with(WorkOption.RETRIES, retries)
+                .with(WorkOption.ITEM_TIMEOUT, timeout == null ? "none" : timeout.toMillis() + "ms");
+        return JobSpec.read(options, source, inputMode, null);
     }
 
     public static ItemResult result(long index, String item, boolean done, String output) {

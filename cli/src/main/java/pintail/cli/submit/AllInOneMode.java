@@ -5,20 +5,17 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.syntax.Option;
 import pintail.client.ClusterApi;
 import pintail.client.Failure;
 import pintail.client.WorkApi;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.text.Refusal;
@@ -39,23 +36,11 @@ public enum AllInOneMode {
                     AllInOneMode::parse)
             .alias("--all_in_one");
 
-    /** What the JVM's command is made of. */
-    private static final Set<WorkOption> IN_COMMAND = union(
-            EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_JVM_ARGS),
-            EnumSet.of(WorkOption.PROCESS_DEBUG));
-
-    private static final Set<WorkOption> USED_HERE =
-            union(IN_COMMAND, EnumSet.of(WorkOption.ENV, WorkOption.WORKING_DIRECTORY));
-
     private static AllInOneMode parse(String text) {
         return Arrays.stream(values())
                 .filter(where -> where.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither local nor remote"));
-    }
-
-    private static Set<WorkOption> union(Set<WorkOption> some, Set<WorkOption> others) {
-        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toUnmodifiableSet());
     }
 
     /** Runs the job on this command's own streams, and returns its exit code. */
@@ -65,7 +50,10 @@ public enum AllInOneMode {
                     "all_in_one local runs here and now, so it cannot go with --as, --dry-run, --cron or --after");
         }
         List<String> command = read(job, caller).allInOneCommand(lib(caller));
-        LOCAL.dropUnused(job, USED_HERE::contains, caller);
+        LOCAL.dropUnused(
+                job,
+                key -> key.isIn(OptionGroup.ALL_IN_ONE) || key == WorkOption.ENV || key == WorkOption.WORKING_DIRECTORY,
+                caller);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(job.workingFolder().toFile())
                 .inheritIO();
@@ -90,14 +78,11 @@ public enum AllInOneMode {
                                 .anyMatch(entry -> entry.name().equals(name)
                                         && entry.policy().equals("FAIR_SHARE")))
                 .isPresent();
-        Set<WorkOption> kept = WorkFlags.flags(WorkFlag.Use.RUN).stream()
-                .map(WorkFlag::key)
-                .collect(Collectors.toCollection(HashSet::new));
-        kept.add(WorkOption.SUPPRESS_CONSOLE_LOG);
+        Set<WorkOption> kept = WorkOption.Kind.RESERVATION.options();
         if (preempted) {
             kept.remove(WorkOption.CLASS);
         }
-        IN_COMMAND.forEach(job::without);
+        OptionGroup.ALL_IN_ONE.options().forEach(job::without);
         REMOTE.dropUnused(job, kept::contains, caller);
         job.withCommand(command)
                 .withDefault(WorkOption.MEMORY, Sizes.formatExactly(memory))
@@ -122,8 +107,7 @@ public enum AllInOneMode {
     }
 
     private void dropUnused(WorkRequest job, Predicate<WorkOption> used, Invoker caller) {
-        List<WorkOption> unused = WorkFlags.flags(WorkFlag.Use.SUBMIT).stream()
-                .map(WorkFlag::key)
+        List<WorkOption> unused = WorkFlags.flagsOf(WorkOption.Command.SUBMIT).stream()
                 .filter(key -> job.has(key) && !used.test(key))
                 .toList();
         unused.forEach(job::without);

@@ -2,7 +2,6 @@ package pintail.cli.submit;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,13 +68,7 @@ final class AppSubmission {
 
                         The master starts in an empty sandbox, not in this folder. It prints the id of the work.
                         """)
-                .with(WorkFlags.options(EnumSet.of(
-                        WorkOption.CLASS,
-                        WorkOption.POOL,
-                        WorkOption.PRIORITY,
-                        WorkOption.TIME_LIMIT,
-                        WorkOption.ENV,
-                        WorkOption.LOG_DIR)));
+                .with(WorkFlags.options(WorkOption.Command.APP_SUBMIT));
         return new Verb(
                 "submit", "Submit an application, whose master asks for containers itself", syntax, AppSubmission::run);
     }
@@ -104,8 +97,9 @@ final class AppSubmission {
         WorkRequest work =
                 WorkFlags.request(new Arguments(ofWork, command), caller).withLogFolder();
         ObjectNode json = work.json();
-        for (WorkOption option : List.of(WorkOption.CLASS, WorkOption.LOG_DIR)) {
-            Optional.ofNullable(json.remove(option.duccName())).ifPresent(value -> json.set(option.key(), value));
+        // An application's request has no DUCC names.
+        for (WorkOption option : WorkFlags.flagsOf(WorkOption.Command.APP_SUBMIT)) {
+            Optional.ofNullable(option.duccName()).map(json::remove).ifPresent(value -> json.set(option.key(), value));
         }
         if (!caller.acting()) {
             work.createLogParent();

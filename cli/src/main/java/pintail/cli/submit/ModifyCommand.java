@@ -10,6 +10,7 @@ import pintail.cli.syntax.Syntax;
 import pintail.cli.work.StatusCommand;
 import pintail.client.Failure;
 import pintail.client.WorkApi;
+import pintail.protocol.options.WorkOption;
 import tools.jackson.databind.node.ObjectNode;
 
 public final class ModifyCommand implements Command {
@@ -22,7 +23,8 @@ public final class ModifyCommand implements Command {
 
                 A reservation's resources can be changed until it has its share.
                 --constraint '', --machines '' and --time-limit none lift those options.
-                """).with(WorkFlags.options(WorkFlag.Use.MODIFY));
+                """)
+                .with(WorkFlags.options(WorkOption.Command.MODIFY));
     }
 
     @Override

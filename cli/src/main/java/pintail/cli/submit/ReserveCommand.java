@@ -36,7 +36,7 @@ public final class ReserveCommand implements Command {
 
                 It returns once the reservation has its node. Ctrl-C and --timeout leave it in the queue.
                 """)
-                .with(WorkFlags.options(WorkFlag.Use.RESERVE));
+                .with(WorkFlags.options(WorkOption.Command.RESERVE));
     }
 
     @Override

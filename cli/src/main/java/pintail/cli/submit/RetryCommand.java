@@ -8,6 +8,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.work.WaitCommand;
 import pintail.client.WorkApi;
+import pintail.protocol.options.WorkOption;
 
 public final class RetryCommand implements Command {
     private static final Option<Boolean> CURRENT_ENV =
@@ -25,7 +26,7 @@ public final class RetryCommand implements Command {
 
                 Other options stay as they were. The new job's results include the earlier successes.
                 """)
-                .with(WorkFlags.options(WorkFlag.Use.RETRY));
+                .with(WorkFlags.options(WorkOption.Command.RETRY));
     }
 
     @Override

@@ -29,7 +29,7 @@ public final class RunCommand implements Command {
                 The exit code is the program's, or 125 if Pintail could not run it to its end, or its input or
                 output was cut. Ctrl-C cancels it.
                 """)
-                .with(WorkFlags.options(WorkFlag.Use.RUN));
+                .with(WorkFlags.options(WorkOption.Command.RUN));
     }
 
     @Override

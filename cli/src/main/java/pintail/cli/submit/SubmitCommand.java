@@ -48,7 +48,7 @@ public final class SubmitCommand implements Command {
                 {//} is its folder, {#} its number, and {NAME} a column that --header names.
                 With no placeholder the item is appended.
                 """)
-                .with(WorkFlags.options(WorkFlag.Use.SUBMIT));
+                .with(WorkFlags.options(WorkOption.Command.SUBMIT));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package pintail.cli.submit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -20,10 +21,10 @@ import pintail.client.LocalHost;
 import pintail.client.WorkApi;
 import pintail.logfolder.FolderProofs;
 import pintail.protocol.command.PlaceholderSyntax;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.Refusal;
-import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.WorkKind;
@@ -65,37 +66,47 @@ public final class WorkRequest {
         return json;
     }
 
-    WorkRequest addAll(List<WorkFlag> flags, Arguments arguments) {
-        for (WorkFlag flag : flags) {
-            arguments.given(flag.option()).forEach(use -> add(flag, use));
+    WorkRequest addAll(List<WorkOption> keys, Arguments arguments) {
+        // It comes first, because the other folders are relative to it.
+        add(WorkOption.WORKING_DIRECTORY, arguments);
+        for (WorkOption key : keys) {
+            if (key != WorkOption.WORKING_DIRECTORY) {
+                add(key, arguments);
+            }
         }
         return this;
     }
 
-    private void add(WorkFlag flag, Arguments.Given use) {
-        if (flag.type() == OptionType.FLAG) {
-            with(flag.key());
-        } else if (flag.type() == OptionType.VARIABLES) {
-            List<String> entries = Variables.entries(use.text(), flag.underDuccName(use));
-            if (caller.acting() && entries.stream().anyMatch(entry -> !entry.contains("="))) {
-                throw Failure.usage("with --as, none of your variables is copied: give each as NAME=value");
-            }
-            Variables.resolve(entries, caller.environment())
-                    .forEach(json.withObjectProperty(flag.key().key())::put);
-        } else if (flag.type() == OptionType.CONSTRAINTS) {
-            json.withArrayProperty(flag.key().key()).add(use.text());
-        } else if (flag.type() == OptionType.SERVICES) {
-            ArrayNode names = json.withArrayProperty(flag.key().key());
-            ServiceName.listed(use.text()).forEach(name -> names.add(name.value()));
-        } else if (flag.type().repeatable()) {
-            with(flag.key(), text(flag.key()).map(earlier -> earlier + ",").orElse("") + use.text());
-        } else if (flag.type() == OptionType.FOLDER) {
-            json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
-        } else if (flag.type() == OptionType.DEBUGGER && use.text().matches("\\d+")) {
-            json.put(flag.jsonKey(use), LocalHost.name() + ":" + use.text());
-        } else {
-            json.put(flag.jsonKey(use), use.text());
+    private void add(WorkOption key, Arguments arguments) {
+        for (Arguments.Given use : arguments.given(WorkFlags.option(key))) {
+            add(key, use.text(), key.duccName() != null && !use.name().equals(key.flagName()));
         }
+    }
+
+    private void add(WorkOption key, String text, boolean underDuccName) {
+        // DUCC's names are sent as they are, because the head reads bare numbers differently under them.
+        String name = underDuccName ? requireNonNull(key.duccName()) : key.key();
+        switch (key.type()) {
+            case BOOLEAN -> with(key);
+            case VARIABLES -> addVariables(key, Variables.entries(text, underDuccName));
+            case CONSTRAINTS -> json.withArrayProperty(key.key()).add(text);
+            case SERVICES -> {
+                ArrayNode names = json.withArrayProperty(key.key());
+                ServiceName.listed(text).forEach(service -> names.add(service.value()));
+            }
+            case RESOURCES, IDS ->
+                with(key, text(key).map(earlier -> earlier + ",").orElse("") + text);
+            case FOLDER -> json.put(name, workingFolder().resolve(text).toString());
+            case DEBUGGER -> json.put(name, text.matches("\\d+") ? LocalHost.name() + ":" + text : text);
+            default -> json.put(name, text);
+        }
+    }
+
+    private void addVariables(WorkOption key, List<String> entries) {
+        if (caller.acting() && entries.stream().anyMatch(entry -> !entry.contains("="))) {
+            throw Failure.usage("with --as, none of your variables is copied: give each as NAME=value");
+        }
+        Variables.resolve(entries, caller.environment()).forEach(json.withObjectProperty(key.key())::put);
     }
 
     public WorkRequest with(WorkOption option, String value) {
@@ -127,6 +138,10 @@ public final class WorkRequest {
         return !value(option).isMissingNode();
     }
 
+    public boolean hasAny(OptionGroup group) {
+        return group.options().stream().anyMatch(this::has);
+    }
+
     public Optional<String> text(WorkOption option) {
         return value(option).stringValueOpt();
     }
@@ -151,7 +166,7 @@ public final class WorkRequest {
     }
 
     boolean isUima() {
-        return UimaOptions.ALL.stream().anyMatch(this::has);
+        return hasAny(OptionGroup.UIMA);
     }
 
     /** Of a UIMA job's process, or of a program that DUCC would have run. */

@@ -4,16 +4,20 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.service.Check;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** Where a service listens. An IPv6 host has its brackets. */
 public record HostPort(String host, int port) {
+    /** Replaced in an instance's arguments, and in the text of its health check. */
+    public static final String HOST_PLACEHOLDER = "{host}";
+
+    public static final String PORT_PLACEHOLDER = "{port}";
+
     private static final Pattern FORM = Pattern.compile("([A-Za-z0-9._-]{1,253}|\\[[0-9A-Fa-f:.]{2,45}\\]):(\\d{1,5})");
 
-    private static final Pattern PLACEHOLDER =
-            Pattern.compile("(?<!\\$)(?:" + Pattern.quote(Check.HOST) + "|" + Pattern.quote(Check.PORT) + ")");
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "(?<!\\$)(?:" + Pattern.quote(HOST_PLACEHOLDER) + "|" + Pattern.quote(PORT_PLACEHOLDER) + ")");
 
     /** Holds the node's address, in every share. An IPv6 one has no brackets. */
     public static final String HOST_VARIABLE = "DUCC_IP";
@@ -34,8 +38,8 @@ public record HostPort(String host, int port) {
     public String fill(String text) {
         return PLACEHOLDER
                 .matcher(text)
-                .replaceAll(found ->
-                        Matcher.quoteReplacement(found.group().equals(Check.HOST) ? host : Integer.toString(port)));
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group().equals(HOST_PLACEHOLDER) ? host : Integer.toString(port)));
     }
 
     @JsonValue

@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
-import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
@@ -24,12 +25,14 @@ import pintail.protocol.work.WorkFolder;
 class JsonTest {
     @Test
     void anOrderSurvivesItsJsonAndPrintsNoSecret() {
-        JobSpec spec = new JobSpec(
+        JobSpec spec = JobSpec.read(
+                Options.NONE
+                        .with(WorkOption.PIPELINES, 2)
+                        .with(WorkOption.RETRIES, 1)
+                        .with(WorkOption.ITEM_TIMEOUT, "90s")
+                        .with(WorkOption.MAX_ERRORS, "5%"),
                 new ItemSource.Lines("items", true, true),
-                false,
                 new ItemInputMode.Stream(8, true),
-                2,
-                new JobSpec.FailureRules(1, Duration.ofSeconds(90), ErrorLimit.parse("5%")),
                 new WorkFolder("/logs/3", UUID.randomUUID()));
         Launch launch = new Launch(
                 new UserName("ops"),

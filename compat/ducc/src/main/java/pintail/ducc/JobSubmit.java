@@ -2,7 +2,6 @@ package pintail.ducc;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.AllInOneMode;
 import pintail.cli.submit.DuccFlags;
@@ -11,6 +10,7 @@ import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.client.WorkApi;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
@@ -18,14 +18,6 @@ import pintail.protocol.work.WorkKind;
 
 /** {@code ducc_submit}. */
 final class JobSubmit implements DuccCommand {
-    private static final Set<WorkOption> OF_JOBS = Set.of(
-            WorkOption.PROCESSES,
-            WorkOption.MIN_PROCESSES,
-            WorkOption.PIPELINES,
-            WorkOption.ITEM_TIMEOUT,
-            WorkOption.INIT_TIMEOUT,
-            WorkOption.MAX_INIT_FAILURES,
-            WorkOption.MAX_PROCESS_FAILURES);
 
     @Override
     public String summary() {
@@ -35,7 +27,12 @@ final class JobSubmit implements DuccCommand {
     @Override
     public List<Option<?>> options() {
         List<Option<?>> all = Requests.options(
-                List.of(UimaOptions.ALL, OF_JOBS, Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK),
+                Requests.in(
+                        OptionGroup.UIMA,
+                        OptionGroup.DUCC_JOB,
+                        OptionGroup.DUCC_PLACEMENT,
+                        OptionGroup.DUCC_PROGRAM,
+                        OptionGroup.DUCC_WORK),
                 Requests.STEERING);
         all.addAll(List.of(DuccFlags.ATTACH_CONSOLE, AllInOneMode.OPTION));
         return all;

@@ -7,6 +7,7 @@ import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.WorkKind;
 
@@ -21,7 +22,8 @@ final class ProcessSubmit implements DuccCommand {
     public List<Option<?>> options() {
         List<Option<?>> all = new ArrayList<>(List.of(Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
         all.addAll(Requests.options(
-                List.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK), Requests.STEERING));
+                Requests.in(OptionGroup.DUCC_PLACEMENT, OptionGroup.DUCC_PROGRAM, OptionGroup.DUCC_WORK),
+                Requests.STEERING));
         all.add(DuccFlags.ATTACH_CONSOLE);
         return all;
     }

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
@@ -16,6 +15,8 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.client.ServiceApi;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.options.OptionGroup;
+import pintail.protocol.options.OptionType;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.QuotedList;
@@ -26,8 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Turns DUCC's settings of a service into Pintail's. */
 record Registration(Arguments arguments, Invoker caller) {
     static final Option<String> ENDPOINT = text("service_request_endpoint", "CUSTOM:TEXT", "Its name");
-    static final Option<String> INSTANCES =
-            ServiceFlags.options(Set.of(WorkOption.INSTANCES)).get(0);
+    static final Option<String> INSTANCES = WorkFlags.option(WorkOption.INSTANCES);
 
     private static final Option<String> DEPLOYMENT =
             text("process_descriptor_DD", "DESCRIPTOR", "Refused: it needs UIMA-AS");
@@ -72,21 +72,6 @@ record Registration(Arguments arguments, Invoker caller) {
                     WorkOption.MAX_INIT_FAILURES,
                     "Disable it when N in a row never pass a ping"));
 
-    private static final Set<WorkOption> SHARED = Set.of(
-            WorkOption.INSTANCES,
-            WorkOption.MIN_INSTANCES,
-            WorkOption.MAX_INSTANCES,
-            WorkOption.AUTOSTART,
-            WorkOption.ADMINISTRATORS,
-            WorkOption.STOP_FIRST,
-            WorkOption.START_FIRST,
-            WorkOption.ADDRESS,
-            WorkOption.CHECK_INTERVAL,
-            WorkOption.CHECK_FAILURES,
-            WorkOption.PING_ARGUMENTS,
-            WorkOption.PING_CLASSPATH,
-            WorkOption.PING_JVM_ARGS);
-
     static final List<Option<?>> OPTIONS = options();
 
     /** Those that a change cannot have. */
@@ -98,8 +83,12 @@ record Registration(Arguments arguments, Invoker caller) {
 
     private static List<Option<?>> options() {
         List<Option<?>> all = new ArrayList<>(List.of(ENDPOINT, Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
-        Stream.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, Set.copyOf(ServiceFlags.CHECKS), SHARED)
-                .map(ServiceFlags::options)
+        Stream.of(
+                        OptionGroup.DUCC_PLACEMENT,
+                        OptionGroup.DUCC_PROGRAM,
+                        OptionGroup.HEALTH_CHECK,
+                        OptionGroup.DUCC_SERVICE)
+                .map(group -> WorkFlags.options(group.options()))
                 .forEach(all::addAll);
         all.addAll(List.of(PING_LOG, CLASSPATH, JVM));
         AMOUNTS.forEach(amount -> all.add(amount.option()));
@@ -132,7 +121,7 @@ record Registration(Arguments arguments, Invoker caller) {
                     .withDefault(WorkOption.CHECK_TIMEOUT, "15s")
                     .withDefault(WorkOption.CHECK_FAILURES, "10");
         }
-        if (ServiceFlags.CHECKS.stream().noneMatch(request::has)) {
+        if (!request.hasAny(OptionGroup.HEALTH_CHECK)) {
             if (!runs) {
                 throw Refusal.invalid(
                         "give process_executable, or service_ping_class for a service that runs elsewhere");
@@ -177,9 +166,8 @@ record Registration(Arguments arguments, Invoker caller) {
                             .with(Requests.EXECUTABLE_ARGS, QuotedList.join(old.subList(1, old.size()))));
             request.withCommand(Requests.command(whole));
         }
-        for (WorkOption key :
-                List.of(WorkOption.AUTOSTART, WorkOption.STOP_FIRST, WorkOption.START_FIRST, WorkOption.CHECK_TCP)) {
-            if (arguments.denies(ServiceFlags.options(Set.of(key)).get(0))) {
+        for (WorkOption key : WorkOption.Kind.SERVICE.options()) {
+            if (key.type() == OptionType.BOOLEAN && arguments.denies(WorkFlags.option(key))) {
                 request.json().put(key.key(), false);
             }
         }

@@ -1,11 +1,11 @@
 package pintail.ducc;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
@@ -15,28 +15,13 @@ import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.QuotedList;
 
 /** What the commands that make work or services have in common. */
 final class Requests {
-    /** Where work goes and what it is given. Those that DUCC lacks have Pintail's names. */
-    static final Set<WorkOption> PLACEMENT = Set.of(
-            WorkOption.DESCRIPTION,
-            WorkOption.CLASS,
-            WorkOption.MACHINES,
-            WorkOption.POOL,
-            WorkOption.PRIORITY,
-            WorkOption.CPUS,
-            WorkOption.GPUS,
-            WorkOption.DISK,
-            WorkOption.RESOURCE,
-            WorkOption.CONSTRAINT);
 
-    static final Set<WorkOption> OF_PROGRAMS = Set.of(
-            WorkOption.MEMORY, WorkOption.WORKING_DIRECTORY, WorkOption.LOG_DIR, WorkOption.ENV, WorkOption.NEEDS);
-    static final Set<WorkOption> OF_WORK =
-            Set.of(WorkOption.SUPPRESS_CONSOLE_LOG, WorkOption.TIME_LIMIT, WorkOption.AFTER, WorkOption.AFTER_ANY);
     static final List<Option<?>> STEERING =
             List.of(DuccFlags.SPECIFICATION, SubmitOutput.WAIT, DuccFlags.CANCEL_ON_INTERRUPT, DuccFlags.TIMESTAMP);
 
@@ -49,9 +34,16 @@ final class Requests {
 
     private Requests() {}
 
-    static List<Option<?>> options(List<Set<WorkOption>> shared, List<Option<?>> own) {
-        List<Option<?>> all = new ArrayList<>(
-                WorkFlags.options(shared.stream().flatMap(Set::stream).collect(Collectors.toSet())));
+    static Set<WorkOption> in(OptionGroup... groups) {
+        Set<WorkOption> keys = EnumSet.noneOf(WorkOption.class);
+        for (OptionGroup group : groups) {
+            keys.addAll(group.options());
+        }
+        return keys;
+    }
+
+    static List<Option<?>> options(Set<WorkOption> shared, List<Option<?>> own) {
+        List<Option<?>> all = new ArrayList<>(WorkFlags.options(shared));
         all.addAll(own);
         return all;
     }

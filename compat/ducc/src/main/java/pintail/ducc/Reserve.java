@@ -9,6 +9,7 @@ import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
@@ -26,7 +27,9 @@ final class Reserve implements DuccCommand {
     @Override
     public List<Option<?>> options() {
         List<Option<?>> all = new ArrayList<>(List.of(MEMORY_SIZE));
-        all.addAll(Requests.options(List.of(Requests.PLACEMENT, Set.of(WorkOption.TIME_LIMIT)), Requests.STEERING));
+        Set<WorkOption> shared = OptionGroup.DUCC_PLACEMENT.options();
+        shared.add(WorkOption.TIME_LIMIT);
+        all.addAll(Requests.options(shared, Requests.STEERING));
         return all;
     }
 

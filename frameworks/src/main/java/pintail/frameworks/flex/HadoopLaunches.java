@@ -16,7 +16,6 @@ import pintail.protocol.Json;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
-import pintail.protocol.service.Check;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.Fetch;
@@ -59,7 +58,9 @@ final class HadoopLaunches {
                 .with(WorkOption.CPUS, Cpus.format(FlexConfigs.shareOf(daemon).milliCpus()))
                 .with(WorkOption.AUTOSTART, true)
                 .with(WorkOption.STOP_FIRST, true)
-                .with(WorkOption.CHECK_URL, "http://" + Check.HOST + ":" + Check.PORT + "/ws/v1/cluster/info")
+                .with(
+                        WorkOption.CHECK_URL,
+                        "http://" + HostPort.HOST_PLACEHOLDER + ":" + HostPort.PORT_PLACEHOLDER + "/ws/v1/cluster/info")
                 .with(WorkOption.CHECK_TIMEOUT, "15s")
                 .with(WorkOption.MAX_INIT_FAILURES, 3)
                 .with(WorkOption.MAX_FAILURES, 20);

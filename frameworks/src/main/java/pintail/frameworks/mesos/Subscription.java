@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Refusal;
@@ -27,7 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Subscription(@Nullable FrameworkId id, FrameworkInfo frameworkInfo, boolean suppressed, Options options) {
     private static final String LABEL_PREFIX = "ducc.";
-    private static final List<WorkOption> LABELS = List.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.LOG_DIR);
+    private static final List<WorkOption> LABELS = List.copyOf(OptionGroup.MESOS_LABEL.options());
     private static final int MAX_ENTRIES = 100;
     private static final Duration MAX_FAILOVER = Duration.ofDays(3650);
 

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.text.Utf8File;
 import pintail.protocol.Json;
 import pintail.protocol.UserName;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
@@ -40,15 +40,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Traces {
     private static final int MAX_FILE_BYTES = 64 << 20;
     private static final int MAX_ITEMS = 100_000_000;
-    private static final Set<WorkOption> SIMULATED = EnumSet.of(
-            WorkOption.MEMORY,
-            WorkOption.CPUS,
-            WorkOption.PIPELINES,
-            WorkOption.PROCESSES,
-            WorkOption.MIN_PROCESSES,
-            WorkOption.CLASS,
-            WorkOption.POOL,
-            WorkOption.PRIORITY);
+    private static final Set<WorkOption> SIMULATED = OptionGroup.SIMULATED.options();
     private static final List<String> OWN_KEYS = List.of("at", "user", "items", "item_time", "item_times");
 
     private Traces() {}

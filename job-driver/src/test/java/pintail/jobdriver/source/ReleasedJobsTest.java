@@ -18,6 +18,8 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.Json;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -94,7 +96,7 @@ class ReleasedJobsTest {
                 .filter(result -> result.status() == ItemResult.Status.DONE)
                 .toList();
         WorkFolder work = Fixtures.workFolder(home);
-        JobSpec spec = new JobSpec(SPEC.source(), false, SPEC.delivery(), 1, SPEC.failures(), earlier);
+        JobSpec spec = JobSpec.read(Options.NONE, SPEC.source(), SPEC.delivery(), earlier);
 
         new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier, 0), spec, home).run("");
 
@@ -110,7 +112,7 @@ class ReleasedJobsTest {
         LogFolder folder = LogFolder.open(copyOf(Path.of("src/test/resources/released/0.1.0")));
         assertThat(HeaderLine.read(folder)).isEmpty();
 
-        JobSpec spec = new JobSpec(SPEC.source(), true, SPEC.delivery(), 1, SPEC.failures(), null);
+        JobSpec spec = JobSpec.read(Options.NONE.with(WorkOption.HEADER, true), SPEC.source(), SPEC.delivery(), null);
         Attempt resumed = new Attempt(Journal.open(folder, clusterOf(folder), 100, null, 0), spec, home);
 
         assertThat(resumed.failure).isNull();

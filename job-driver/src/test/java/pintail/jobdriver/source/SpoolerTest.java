@@ -24,8 +24,9 @@ import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.items.Item;
 import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
@@ -39,10 +40,9 @@ class SpoolerTest {
     Path home;
 
     private Attempt attempt(WorkFolder folder, int driver, ItemSource source, WorkFolder retryOf) throws IOException {
-        var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
         return new Attempt(
                 Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf, 0),
-                new JobSpec(source, true, Fixtures.PER_ITEM, 1, rules, retryOf),
+                JobSpec.read(Options.NONE.with(WorkOption.HEADER, true), source, Fixtures.PER_ITEM, retryOf),
                 home);
     }
 
@@ -141,11 +141,10 @@ class SpoolerTest {
         broken.storage.accept(Fixtures.result(1, "a", true, "a.out"));
         broken.storage.sync();
 
-        var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
         var delivery = new ItemInputMode.PerItem(true, null, "{}.out");
         Attempt retry = new Attempt(
                 Journal.open(LogFolder.open(second), Fixtures.CLUSTER, 1, first, 0),
-                new JobSpec(generator(items, 0), true, delivery, 1, rules, first),
+                JobSpec.read(Options.NONE.with(WorkOption.HEADER, true), generator(items, 0), delivery, first),
                 home);
 
         assertThat(retry.failure).isNull();

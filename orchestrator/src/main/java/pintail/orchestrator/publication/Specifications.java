@@ -1,11 +1,12 @@
 package pintail.orchestrator.publication;
 
-import java.util.EnumSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.Json;
+import pintail.protocol.options.OptionGroup;
+import pintail.protocol.options.OptionType;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import tools.jackson.databind.JsonNode;
@@ -14,10 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** A work's options as the REST API shows them: with no value of a variable, and none that looks like a secret. */
 public final class Specifications {
     private static final String HIDDEN = "***";
-
-    /** Everyone sees these in the work's view. */
-    private static final Set<WorkOption> PUBLIC =
-            EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL, WorkOption.DESCRIPTION);
 
     private static final Pattern URL_PASSWORD = Pattern.compile("(://[^\\s:/@]{0,256}+:)[^\\s/]{1,1024}(?=@)");
 
@@ -34,10 +31,12 @@ public final class Specifications {
         ObjectNode shown = Json.MAPPER.createObjectNode();
         for (WorkOption option : options.present()) {
             options.only(Set.of(option)).toJson().properties().forEach(given -> {
-                if (option == WorkOption.ENV || option == WorkOption.INHERITED_ENV) {
+                if (option.type() == OptionType.VARIABLES) {
                     options.pairs(option).keySet().forEach(shown.putArray(given.getKey())::add);
                 } else {
-                    shown.set(given.getKey(), PUBLIC.contains(option) ? given.getValue() : masked(given.getValue()));
+                    shown.set(
+                            given.getKey(),
+                            option.isIn(OptionGroup.PUBLIC) ? given.getValue() : masked(given.getValue()));
                 }
             });
         }

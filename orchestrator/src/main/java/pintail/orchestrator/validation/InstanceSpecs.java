@@ -4,35 +4,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.HostPort;
-import pintail.protocol.Json;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.text.Refusal;
-import pintail.protocol.units.Durations;
 import pintail.protocol.work.Program;
 
 /** Checks the options that say how a service's instance is checked, and where one is that runs elsewhere. */
 final class InstanceSpecs {
     /** A share that runs only checks. */
-    static final Options PING_ONLY_SIZES = Options.of(Json.MAPPER.createObjectNode())
-            .with(WorkOption.MEMORY, "128M")
-            .with(WorkOption.CPUS, "0.05");
+    static final Options PING_ONLY_SIZES =
+            Options.NONE.with(WorkOption.MEMORY, "128M").with(WorkOption.CPUS, "0.05");
 
-    private static final Duration INTERVAL = Duration.ofSeconds(2);
-    private static final Duration TIMEOUT = Duration.ofSeconds(5);
-    private static final Duration MIN_INTERVAL = Duration.ofMillis(100);
-    private static final Duration MAX_INTERVAL = Duration.ofHours(1);
-    private static final int FAILURES = 3;
     private static final HostPort SOME_ADDRESS = new HostPort("localhost", 1);
     private static final Map<String, Integer> DEFAULT_PORTS = Map.of("http", 80, "https", 443, "tcp", -1);
 
@@ -42,11 +32,11 @@ final class InstanceSpecs {
         Check.Probe probe = probe(options);
         Check check = new Check(
                 probe,
-                time(options, WorkOption.CHECK_INTERVAL).orElse(INTERVAL),
-                time(options, WorkOption.CHECK_TIMEOUT).orElse(TIMEOUT),
-                options.count(WorkOption.CHECK_FAILURES, 1, 1000).orElse(FAILURES));
+                options.duration(WorkOption.CHECK_INTERVAL),
+                options.duration(WorkOption.CHECK_TIMEOUT),
+                options.count(WorkOption.CHECK_FAILURES));
         if (program != null) {
-            options.forbid(EnumSet.of(WorkOption.ADDRESS), "is for a ping-only service, which has no command");
+            options.forbid(WorkOption.ADDRESS, "is for a ping-only service, which has no command");
             return new InstanceSpec(program, null, check);
         }
         if (probe instanceof Check.Alive) {
@@ -60,7 +50,7 @@ final class InstanceSpecs {
         options.text(WorkOption.CHECK_COMMAND).map(Check.Command::new).ifPresent(probes::add);
         options.parsed(WorkOption.CHECK_URL, InstanceSpecs::url).ifPresent(probes::add);
         if (options.flag(WorkOption.CHECK_TCP)) {
-            probes.add(new Check.Url("tcp://" + Check.HOST + ":" + Check.PORT));
+            probes.add(new Check.Url("tcp://" + HostPort.HOST_PLACEHOLDER + ":" + HostPort.PORT_PLACEHOLDER));
         }
         PingerSpecs.read(options).ifPresent(probes::add);
         if (probes.size() > 1) {
@@ -104,16 +94,5 @@ final class InstanceSpecs {
                     "the check needs a host and a port: give a command to run, or the address of a service that runs elsewhere");
         }
         return probe instanceof Check.Url ? target(text, text) : null;
-    }
-
-    private static Optional<Duration> time(Options options, WorkOption option) {
-        return options.parsed(option, text -> {
-            Duration time = Durations.parse(text);
-            if (time.compareTo(MIN_INTERVAL) < 0 || time.compareTo(MAX_INTERVAL) > 0) {
-                throw Refusal.invalid("'" + text + "' is not between " + Durations.format(MIN_INTERVAL) + " and "
-                        + Durations.format(MAX_INTERVAL));
-            }
-            return time;
-        });
     }
 }

@@ -1,18 +1,15 @@
 package pintail.orchestrator.validation;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.command.ShellPlaceholders;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.uima.UimaJob;
-import pintail.protocol.uima.UimaOptions;
-import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -20,51 +17,16 @@ import pintail.protocol.work.WorkFolder;
 
 /** Checks the options that only a job has. */
 final class JobSpecs {
-    static final Set<WorkOption> SOURCES = EnumSet.of(
-            WorkOption.RANGE,
-            WorkOption.LINES,
-            WorkOption.KEEP_BLANKS,
-            WorkOption.GLOB,
-            WorkOption.GENERATOR,
-            WorkOption.DRIVER_DESCRIPTOR_CR,
-            WorkOption.DRIVER_DESCRIPTOR_CR_OVERRIDES);
-    private static final Set<WorkOption> PER_ITEM =
-            EnumSet.of(WorkOption.COLSEP, WorkOption.NO_REPLACE, WorkOption.OUTPUT);
-    private static final Set<WorkOption> STREAMED = EnumSet.of(WorkOption.BATCH, WorkOption.READY);
-    private static final Set<WorkOption> OTHERS = EnumSet.of(
-            WorkOption.HEADER,
-            WorkOption.STREAM,
-            WorkOption.PIPELINES,
-            WorkOption.RETRIES,
-            WorkOption.ITEM_TIMEOUT,
-            WorkOption.MAX_ERRORS);
-
     private JobSpecs() {}
-
-    static void forbidAll(Options options, String kind) {
-        List.of(SOURCES, PER_ITEM, STREAMED, SchedulingSpecReader.OF_JOBS, OTHERS, UimaOptions.ALL)
-                .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
-    }
 
     /** What a retry takes from the earlier job. The source is as it was read then, whatever its options mean today. */
     record Earlier(ItemSource source, @Nullable WorkFolder folder) {}
 
     static JobSpec read(Options options, @Nullable UimaJob uima, @Nullable Earlier earlier) {
-        return new JobSpec(
+        return JobSpec.read(
+                options,
                 uima != null ? new ItemSource.Reader() : earlier != null ? earlier.source : source(options),
-                options.flag(WorkOption.HEADER),
                 uima == null ? inputMode(options) : new ItemInputMode.Uima(uima),
-                options.count(WorkOption.PIPELINES, 1, 1024).orElse(1),
-                new JobSpec.FailureRules(
-                        options.count(WorkOption.RETRIES, 0, 1000).orElse(0),
-                        options.duration(WorkOption.ITEM_TIMEOUT).orElse(null),
-                        options.parsed(WorkOption.MAX_ERRORS, ErrorLimit::parse)
-                                .orElse(
-                                        uima == null
-                                                ? ErrorLimit.DEFAULT
-                                                : new ErrorLimit(
-                                                        ErrorLimit.Rule.COUNT,
-                                                        uima.errors().mostErrors()))),
                 earlier == null ? null : earlier.folder);
     }
 
@@ -94,11 +56,11 @@ final class JobSpecs {
 
     private static ItemInputMode inputMode(Options options) {
         if (options.flag(WorkOption.STREAM)) {
-            options.forbid(PER_ITEM, "is for a command that runs once per item, not a stream worker");
+            options.forbid(OptionGroup.PER_ITEM, "is for a command that runs once per item, not a stream worker");
             return new ItemInputMode.Stream(
-                    options.count(WorkOption.BATCH, 1, 10_000).orElse(null), options.flag(WorkOption.READY));
+                    options.countIfGiven(WorkOption.BATCH).orElse(null), options.flag(WorkOption.READY));
         }
-        options.forbid(STREAMED, "needs stream");
+        options.forbid(OptionGroup.STREAM_WORKER, "needs stream");
         return new ItemInputMode.PerItem(
                 !options.flag(WorkOption.NO_REPLACE),
                 options.text(WorkOption.COLSEP).orElse(null),

@@ -1,10 +1,8 @@
 package pintail.orchestrator.validation;
 
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.Check;
@@ -14,14 +12,7 @@ import pintail.protocol.uima.UserJvm;
 import pintail.protocol.units.Sizes;
 
 /** Checks the options of a service's pinger. */
-public final class PingerSpecs {
-    /** Those that mean nothing without {@link WorkOption#PING_CLASS}. */
-    public static final Set<WorkOption> DETAILS = Collections.unmodifiableSet(EnumSet.of(
-            WorkOption.JVM,
-            WorkOption.PING_ARGUMENTS,
-            WorkOption.PING_CLASSPATH,
-            WorkOption.PING_JVM_ARGS,
-            WorkOption.PING_LOG));
+final class PingerSpecs {
 
     private static final String HEAP = "-Xmx64M";
     private static final long BESIDE_THE_HEAP = 96 * Sizes.MIB;
@@ -31,11 +22,11 @@ public final class PingerSpecs {
     static Optional<Check.Pinger> read(Options options) {
         Optional<String> name = options.parsed(WorkOption.PING_CLASS, PingerSpecs::className);
         if (name.isEmpty()) {
-            options.forbid(DETAILS, "is for a pinger, and needs ping_class");
+            options.forbid(OptionGroup.PINGER, "is for a pinger, and needs ping_class");
             return Optional.empty();
         }
         UserJvm jvm = new UserJvm(
-                options.text(WorkOption.JVM).orElse(null),
+                options.text(WorkOption.PING_JVM).orElse(null),
                 options.parsed(WorkOption.PING_JVM_ARGS, QuotedList::split).orElse(List.of()),
                 options.text(WorkOption.PING_CLASSPATH)
                         .orElseGet(() -> options.pairs(WorkOption.ENV)
@@ -46,7 +37,7 @@ public final class PingerSpecs {
                 name.get(),
                 options.parsed(WorkOption.PING_ARGUMENTS, text -> text).orElse(null),
                 jvm.heap().isPresent() ? jvm : jvm.after(List.of(HEAP)),
-                options.parsed(WorkOption.PING_LOG, PingerSpecs::truth).orElse(true)));
+                options.value(WorkOption.PING_LOG, PingerSpecs::truth)));
     }
 
     /** The memory that an instance's share needs for its check. */

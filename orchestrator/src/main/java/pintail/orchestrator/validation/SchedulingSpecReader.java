@@ -3,9 +3,7 @@ package pintail.orchestrator.validation;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.protocol.NodeName;
@@ -18,7 +16,6 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
-import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Constraint;
@@ -30,21 +27,7 @@ import pintail.resourcemanager.view.QueuePosition;
 
 /** Checks the options that say what work asks of the scheduler. */
 final class SchedulingSpecReader {
-    static final Set<WorkOption> SIZES =
-            EnumSet.of(WorkOption.MEMORY, WorkOption.CPUS, WorkOption.GPUS, WorkOption.DISK, WorkOption.RESOURCE);
-
-    /** Those that only a job has. */
-    static final Set<WorkOption> OF_JOBS = EnumSet.of(
-            WorkOption.PROCESSES,
-            WorkOption.MIN_PROCESSES,
-            WorkOption.MAX_PROCESS_FAILURES,
-            WorkOption.MAX_INIT_FAILURES,
-            WorkOption.INIT_TIMEOUT);
-
-    private static final long MIN_MEMORY = 4 * Sizes.MIB;
-    private static final int MAX_PROCESSES = 1_000_000;
-    private static final int MAX_CONSTRAINTS = 100;
-    private static final int INITIALIZATION_FAILURES = 99;
+    private static final long MIN_MEMORY = WorkOption.MEMORY.min();
 
     private final long defaultMemory;
 
@@ -59,26 +42,21 @@ final class SchedulingSpecReader {
                 .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
                 .isPresent();
         if (!wholeNode) {
-            options.forbid(
-                    EnumSet.of(WorkOption.WHOLE_NODE),
-                    "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
+            options.forbid(WorkOption.WHOLE_NODE, "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
         }
         return new SchedulingSpec(
                 new ProcessNeeds(resources(options, overhead, wholeNode), constraints(options)),
                 new QueuePosition(
                         name,
                         options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
-                        options.count(WorkOption.PRIORITY, -1_000_000, 1_000_000)
-                                .orElse(0)),
+                        options.count(WorkOption.PRIORITY)),
                 job == null ? SchedulingSpec.Processes.ONE : processes(options),
-                options.duration(WorkOption.TIME_LIMIT).orElse(null),
+                options.timeout(WorkOption.TIME_LIMIT).orElse(null),
                 new SchedulingSpec.Tolerance(
-                        options.count(WorkOption.MAX_PROCESS_FAILURES, 1, MAX_PROCESSES)
-                                .orElse(null),
-                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MAX_PROCESSES)
-                                .orElse(INITIALIZATION_FAILURES),
-                        options.duration(WorkOption.INIT_TIMEOUT).orElse(null)),
-                options.duration(WorkOption.CANCEL_UNWATCHED).orElse(null));
+                        options.countIfGiven(WorkOption.MAX_PROCESS_FAILURES).orElse(null),
+                        options.count(WorkOption.MAX_INIT_FAILURES),
+                        options.timeout(WorkOption.INIT_TIMEOUT).orElse(null)),
+                options.timeout(WorkOption.CANCEL_UNWATCHED).orElse(null));
     }
 
     SchedulingSpec ofFramework(Options options, Classes classes) {
@@ -115,16 +93,18 @@ final class SchedulingSpecReader {
                 .with(Resources.MEMORY, memory + overhead)
                 .with(
                         Resources.CPUS,
-                        options.parsed(WorkOption.CPUS, Cpus::parse).orElse(wholeNode ? 0 : Cpus.ONE))
-                .with(Resources.GPUS, options.count(WorkOption.GPUS, 0, 1024).orElse(0))
+                        wholeNode
+                                ? options.parsed(WorkOption.CPUS, Cpus::parse).orElse(0L)
+                                : options.value(WorkOption.CPUS, Cpus::parse))
+                .with(Resources.GPUS, options.count(WorkOption.GPUS))
                 .with(Resources.DISK, options.size(WorkOption.DISK).orElse(0L));
     }
 
     private static List<Constraint> constraints(Options options) {
         List<Constraint> constraints = new ArrayList<>(options.each(
                 WorkOption.CONSTRAINT, text -> text.isBlank() ? List.of() : List.of(Constraint.parse(text))));
-        if (constraints.size() > MAX_CONSTRAINTS) {
-            throw Refusal.invalid("constraint: there are over " + MAX_CONSTRAINTS);
+        if (constraints.size() > WorkOption.CONSTRAINT.max()) {
+            throw Refusal.invalid("constraint: there are over " + WorkOption.CONSTRAINT.max());
         }
         List<NodeName> machines = options.each(
                 WorkOption.MACHINES,
@@ -139,13 +119,12 @@ final class SchedulingSpecReader {
     }
 
     private static SchedulingSpec.Processes processes(Options options) {
-        int least = options.count(WorkOption.MIN_PROCESSES, 1, 10_000).orElse(1);
-        int most = options.parsed(
-                        WorkOption.PROCESSES,
-                        text -> text.strip().equalsIgnoreCase("unlimited")
-                                ? SchedulingSpec.Processes.UNLIMITED
-                                : Counts.parse(text, 1, MAX_PROCESSES))
-                .orElse(SchedulingSpec.Processes.UNLIMITED);
+        int least = options.count(WorkOption.MIN_PROCESSES);
+        int most = options.value(
+                WorkOption.PROCESSES,
+                text -> text.strip().equalsIgnoreCase("unlimited")
+                        ? SchedulingSpec.Processes.UNLIMITED
+                        : WorkOption.PROCESSES.parseCount(text));
         if (least > most) {
             throw Refusal.invalid("min_processes (" + least + ") is over processes (" + most + ")");
         }

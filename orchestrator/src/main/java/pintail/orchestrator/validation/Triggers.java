@@ -2,7 +2,6 @@ package pintail.orchestrator.validation;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -19,11 +18,8 @@ import pintail.protocol.text.Texts;
 
 /** Checks the options that say when work may start. */
 final class Triggers {
-    static final Set<WorkOption> OPTIONS =
-            EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.CRON, WorkOption.TIME_ZONE);
 
     private static final int MAX_PREREQUISITES = 1000;
-    private static final int MAX_SERVICES = 20;
 
     private Triggers() {}
 
@@ -36,15 +32,12 @@ final class Triggers {
         List<ServiceName> needs = options.each(WorkOption.NEEDS, ServiceName::listed).stream()
                 .distinct()
                 .toList();
-        if (needs.size() > MAX_SERVICES) {
-            throw Refusal.invalid("work can need at most " + MAX_SERVICES + " services");
+        if (needs.size() > WorkOption.NEEDS.max()) {
+            throw Refusal.invalid("work can need at most " + WorkOption.NEEDS.max() + " services");
         }
         if (options.has(WorkOption.CRON)) {
-            options.forbid(
-                    EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.ATTACHED), "cannot go with cron");
-            options.forbid(
-                    EnumSet.of(WorkOption.LINES_TEMPORARY),
-                    "(items from stdin) cannot go with cron: put them in a file");
+            options.forbid(Set.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.ATTACHED), "cannot go with cron");
+            options.forbid(WorkOption.LINES_TEMPORARY, "(items from stdin) cannot go with cron: put them in a file");
             ZoneId zone = options.parsed(WorkOption.TIME_ZONE, Cron::zoneNamed).orElse(ZoneOffset.UTC);
             return new Trigger(
                     List.of(),
@@ -52,7 +45,7 @@ final class Triggers {
                             .orElseThrow(),
                     needs);
         }
-        options.forbid(EnumSet.of(WorkOption.TIME_ZONE), "needs cron");
+        options.forbid(WorkOption.TIME_ZONE, "needs cron");
         List<String> succeeding = options.each(WorkOption.AFTER, Triggers::ids);
         List<String> ending = options.each(WorkOption.AFTER_ANY, Triggers::ids);
         if (succeeding.size() + ending.size() > MAX_PREREQUISITES) {

@@ -1,13 +1,11 @@
 package pintail.orchestrator.validation;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.Task;
-import pintail.protocol.Json;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.state.Setting;
@@ -21,14 +19,12 @@ import pintail.resourcemanager.classes.Classes;
 /** Checks a UIMA job's options, and gives it the site's defaults. */
 final class UimaSpecs {
 
-    private static final Set<WorkOption> FOR_PROGRAMS = EnumSet.range(WorkOption.COMMAND, WorkOption.READY);
-
     private final Settings site;
     private final Options defaults;
 
     UimaSpecs(Settings site) {
         this.site = site;
-        defaults = Options.of(Json.MAPPER.createObjectNode())
+        defaults = Options.NONE
                 .with(WorkOption.MEMORY, Sizes.parse(site.text(Setting.UIMA_MEMORY), Sizes.GIB))
                 .with(WorkOption.PIPELINES, 4)
                 .with(WorkOption.ITEM_TIMEOUT, site.text(Setting.UIMA_ITEM_MINUTES) + "m")
@@ -36,7 +32,7 @@ final class UimaSpecs {
     }
 
     private static boolean isUima(Options options) {
-        return UimaOptions.ALL.stream().anyMatch(options::has);
+        return options.hasAny(OptionGroup.UIMA);
     }
 
     /** A job under a debugger has one process, which is not preempted and may stand still for any time. */
@@ -79,7 +75,7 @@ final class UimaSpecs {
 
     private UimaJob job(Options options) {
         UimaJob job = UimaOptions.read(option -> Optional.of(textOf(option, options)));
-        options.forbid(FOR_PROGRAMS, "cannot go with a UIMA job, whose descriptors say what it reads and runs");
+        options.forbid(OptionGroup.NOT_UIMA, "cannot go with a UIMA job, whose descriptors say what it reads and runs");
         return job.withDefaultHeap(options.size(WorkOption.MEMORY).orElseThrow());
     }
 

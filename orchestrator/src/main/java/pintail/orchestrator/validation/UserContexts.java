@@ -88,7 +88,7 @@ final class UserContexts {
     }
 
     private static int umask(Options options, Map<String, String> environment) {
-        int own = options.parsed(WorkOption.UMASK, UserContexts::umask).orElse(0022);
+        int own = options.value(WorkOption.UMASK, UserContexts::umask);
         String asked = environment.getOrDefault(UMASK_VARIABLE, "").strip();
         try {
             return asked.isEmpty() ? own : umask(asked);

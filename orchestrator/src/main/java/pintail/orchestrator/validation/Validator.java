@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.FrameworkWorkload;
@@ -22,8 +20,10 @@ import pintail.orchestrator.map.Workload;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.options.WorkOption.Kind;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
@@ -40,34 +40,6 @@ import pintail.transport.local.UnixAccount;
 
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
 public final class Validator {
-    private static final int MAX_DESCRIPTION_LENGTH = 1000;
-    private static final Set<WorkOption> PLACING =
-            EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.CONSTRAINT, WorkOption.MACHINES);
-    private static final Set<WorkOption> ALWAYS_CHANGEABLE =
-            EnumSet.of(WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION);
-
-    public static final Set<WorkOption> ONLY_FOR_SERVICES = EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS);
-    public static final Set<WorkOption> NOT_FOR_SERVICES = EnumSet.of(
-            WorkOption.KIND,
-            WorkOption.AFTER,
-            WorkOption.AFTER_ANY,
-            WorkOption.CRON,
-            WorkOption.TIME_LIMIT,
-            WorkOption.CANCEL_UNWATCHED,
-            WorkOption.ATTACHED,
-            WorkOption.DRY_RUN);
-
-    private static final Set<WorkOption> OF_FRAMEWORKS = EnumSet.of(
-            WorkOption.CLASS,
-            WorkOption.POOL,
-            WorkOption.PRIORITY,
-            WorkOption.TIME_LIMIT,
-            WorkOption.DESCRIPTION,
-            WorkOption.ENV,
-            WorkOption.INHERITED_ENV,
-            WorkOption.UMASK,
-            WorkOption.WORKING_DIRECTORY,
-            WorkOption.LOG_DIR);
 
     private final SchedulingSpecReader terms;
     private final UimaSpecs uimaSpecs;
@@ -93,14 +65,13 @@ public final class Validator {
         if (!earlier.completed()) {
             throw Refusal.conflict(earlier.title() + " is not completed yet: wait for it or cancel it");
         }
-        changes.forbid(JobSpecs.SOURCES, "cannot change in a retry, which keeps the job's items");
-        changes.forbid(EnumSet.of(WorkOption.KIND, WorkOption.HEADER, WorkOption.CRON), "cannot change in a retry");
+        changes.forbid(OptionGroup.SOURCE, "cannot change in a retry, which keeps the job's items");
+        changes.forbid(option -> option.retry() == WorkOption.Retry.CANNOT_CHANGE, "cannot change in a retry");
         Options options = Options.of(earlier.spec().options())
                 .with(WorkOption.LOG_DIR, earlier.spec().task().logParent())
-                .without(EnumSet.of(WorkOption.ENV, WorkOption.SUBMITTER_PID, WorkOption.CANCEL_UNWATCHED))
-                .without(Triggers.OPTIONS);
-        if (changes.has(WorkOption.COMMAND) || changes.has(WorkOption.SHELL)) {
-            options = options.without(EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL));
+                .without(option -> option.retry() == WorkOption.Retry.RESETS);
+        if (changes.hasAny(OptionGroup.PROGRAM)) {
+            options = options.without(OptionGroup.PROGRAM);
         }
         // A job that never started, or whose results are void, stands for the one that it was a retry of.
         boolean hasResults =
@@ -123,16 +94,15 @@ public final class Validator {
             throw Refusal.conflict(work.title() + " cannot be changed by itself: modify the service");
         }
         boolean placed = work.status().lastProcess() > 0 || work.spec().kind() == WorkKind.FRAMEWORK;
-        EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
-        changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
-        changeable.addAll(placed ? Set.of() : SchedulingSpecReader.SIZES);
-        changeable.addAll(work.isJob() ? SchedulingSpecReader.OF_JOBS : Set.of());
+        List<WorkOption> changeable = Arrays.stream(WorkOption.values())
+                .filter(option -> canChange(option, work.isJob(), placed))
+                .toList();
         String names = changeable.stream().map(WorkOption::key).collect(joining(", "));
         if (changes.present().isEmpty()) {
             throw Refusal.invalid("nothing to change: give one of " + names);
         }
         changes.forbid(
-                EnumSet.complementOf(changeable),
+                option -> !changeable.contains(option),
                 "cannot change " + (placed ? "once the work has a share" : "after submission") + "; these can: "
                         + names);
         WorkSpec spec = work.spec();
@@ -150,19 +120,28 @@ public final class Validator {
                 task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
     }
 
+    private static boolean canChange(WorkOption option, boolean job, boolean placed) {
+        return switch (option.modify()) {
+            case NEVER -> false;
+            case UNTIL_PLACED -> !placed;
+            case UNTIL_PLACED_UNLESS_JOB -> job || !placed;
+            case ANY_TIME -> job || !option.isOnlyFor(Kind.JOB);
+        };
+    }
+
     private WorkSpec spec(Options given, Context context, JobSpecs.@Nullable Earlier earlier) {
         Options options = uimaSpecs.withDefaults(given, context.classes());
-        options.forbid(ONLY_FOR_SERVICES, "is for services");
+        options.forbid(option -> option.isOnlyFor(Kind.SERVICE), "is for services");
         if (options.has(WorkOption.CRON)) {
-            options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches");
+            options.forbid(WorkOption.CANCEL_UNWATCHED, "cannot go with cron, whose runs nobody watches");
         }
         JobSpec job = null;
         if (kind(options) == WorkKind.JOB) {
-            options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
+            options.forbid(option -> !option.appliesTo(Kind.JOB), "is for reservations, not jobs");
             job = JobSpecs.read(options, uimaSpecs.read(options), earlier);
             JobSpecs.checkShellText(options, job);
         } else {
-            JobSpecs.forbidAll(options, "reservations");
+            given.forbid(option -> !option.appliesTo(Kind.RESERVATION), "is for jobs, not reservations");
         }
         boolean attached = options.flag(WorkOption.ATTACHED);
         UserContext where = UserContexts.read(options, context.account());
@@ -178,17 +157,17 @@ public final class Validator {
                 terms.read(options, job, overheadOf(job), context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
-                options.count(WorkOption.SUBMITTER_PID, 1, Integer.MAX_VALUE)
+                options.countIfGiven(WorkOption.SUBMITTER_PID)
                         .map(Integer::longValue)
                         .orElse(null),
-                options.without(EnumSet.of(WorkOption.INHERITED_ENV, WorkOption.DRY_RUN))
-                        .toJson());
+                options.without(OptionGroup.NOT_STORED).toJson());
     }
 
     /** Instance 0 of a service. The options must be without those that say how many instances there are, and when. */
     public WorkSpec instance(ServiceName service, Options options, Context context) {
-        JobSpecs.forbidAll(options.without(EnumSet.of(WorkOption.JVM)), "services");
-        options.forbid(NOT_FOR_SERVICES, "is not for services");
+        Options misapplied = options.without(Kind.SERVICE.options());
+        misapplied.forbid(option -> option.isOnlyFor(Kind.JOB), "is for jobs, not services");
+        misapplied.forbid(option -> true, "is not for services");
         Program program = program(options, false);
         UserContext where = UserContexts.read(options, context.account());
         InstanceSpec instance = InstanceSpecs.read(options, program);
@@ -210,7 +189,7 @@ public final class Validator {
 
     /** Like a job, it is in the default fair-share class unless it names another. Its shares have sizes of their own. */
     public WorkSpec framework(FrameworkType type, Options options, Context context) {
-        options.forbid(EnumSet.complementOf(EnumSet.copyOf(OF_FRAMEWORKS)), "is not for frameworks");
+        options.forbid(option -> !option.appliesTo(Kind.FRAMEWORK), "is not for frameworks");
         UserContext where = UserContexts.read(options, context.account());
         return new WorkSpec(
                 new Task(new FrameworkWorkload(type), where, UserContexts.logParent(options, where, context.account())),
@@ -218,7 +197,7 @@ public final class Validator {
                 Triggers.read(options, context.work()),
                 description(options),
                 null,
-                options.without(EnumSet.of(WorkOption.INHERITED_ENV)).toJson());
+                options.without(OptionGroup.NOT_STORED).toJson());
     }
 
     private static @Nullable JobSpec jobOf(WorkSpec spec) {
@@ -230,17 +209,16 @@ public final class Validator {
     }
 
     private static WorkKind kind(Options options) {
-        return options.parsed(
-                        WorkOption.KIND,
-                        text -> Arrays.stream(WorkKind.values())
-                                .filter(kind -> (kind == WorkKind.JOB || kind == WorkKind.RESERVATION)
-                                        && kind.toString().equals(text))
-                                .findFirst()
-                                .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation"
-                                        + (text.equals(WorkKind.SERVICE.toString())
-                                                ? ": register a service at /api/v1/services"
-                                                : ""))))
-                .orElse(WorkKind.JOB);
+        return options.value(
+                WorkOption.KIND,
+                text -> Arrays.stream(WorkKind.values())
+                        .filter(kind -> (kind == WorkKind.JOB || kind == WorkKind.RESERVATION)
+                                && kind.toString().equals(text))
+                        .findFirst()
+                        .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation"
+                                + (text.equals(WorkKind.SERVICE.toString())
+                                        ? ": register a service at /api/v1/services"
+                                        : ""))));
     }
 
     private static @Nullable Program program(Options options, boolean required) {
@@ -264,8 +242,8 @@ public final class Validator {
     public static String description(Options options) {
         String description =
                 options.parsed(WorkOption.DESCRIPTION, text -> text).orElse("");
-        if (description.length() > MAX_DESCRIPTION_LENGTH) {
-            throw Refusal.invalid("description: it is over " + MAX_DESCRIPTION_LENGTH + " characters");
+        if (description.length() > WorkOption.DESCRIPTION.max()) {
+            throw Refusal.invalid("description: it is over " + WorkOption.DESCRIPTION.max() + " characters");
         }
         return description;
     }

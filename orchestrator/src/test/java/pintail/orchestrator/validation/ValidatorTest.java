@@ -142,6 +142,12 @@ class ValidatorTest {
     }
 
     @Test
+    void aReservationWithAUimaOptionIsRefusedForThatOption() {
+        assertThatThrownBy(() -> Requests.spec("'kind': 'reservation', 'classpath': 'lib'"))
+                .hasMessage("classpath is for jobs, not reservations");
+    }
+
+    @Test
     void aRetryOfARangeThatWasStoredUnpaddedKeepsItsItems() {
         ObjectNode stored = Json.MAPPER.valueToTree(Requests.spec("'range': '008-011', 'command': ['true']"));
         stored.withObject("/task/job/source").remove("width");

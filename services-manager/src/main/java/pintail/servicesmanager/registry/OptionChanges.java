@@ -2,33 +2,29 @@ package pintail.servicesmanager.registry;
 
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
-import pintail.orchestrator.validation.PingerSpecs;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 
 /** Lays the options of a change over those that a service has. */
 public final class OptionChanges {
     /** Giving one of a group drops the others. */
-    private static final List<Set<WorkOption>> ALTERNATIVES = List.of(
-            EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL),
-            EnumSet.of(WorkOption.CHECK_COMMAND, WorkOption.CHECK_URL, WorkOption.CHECK_TCP, WorkOption.PING_CLASS),
-            EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE),
-            EnumSet.of(WorkOption.STOP_FIRST, WorkOption.START_FIRST));
+    private static final List<OptionGroup> ALTERNATIVES = List.of(
+            OptionGroup.PROGRAM, OptionGroup.HEALTH_CHECK, OptionGroup.START_MODE, OptionGroup.REPLACEMENT_ORDER);
 
     private OptionChanges() {}
 
     /** A null puts an option back to its default, and variables are added to those that there are. */
     public static Options applied(Options before, Options changes) {
         Options kept = before.without(changes.nulls());
-        for (Set<WorkOption> group : ALTERNATIVES) {
-            if (group.stream().anyMatch(changes::has)) {
+        for (OptionGroup group : ALTERNATIVES) {
+            if (changes.hasAny(group)) {
                 kept = kept.without(group);
             }
         }
         if (!kept.overriddenBy(changes).has(WorkOption.PING_CLASS)) {
-            kept = kept.without(PingerSpecs.DETAILS);
+            kept = kept.without(OptionGroup.PINGER);
         }
         // Given as false, it also ends an autostart that was given as the mode.
         if (changes.present().contains(WorkOption.AUTOSTART)) {

@@ -2,19 +2,18 @@ package pintail.servicesmanager.registry;
 
 import java.time.Duration;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.UserName;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.StartMode;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
-import pintail.protocol.units.Durations;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -32,26 +31,10 @@ public record ScalingPolicy(
         Size size,
         Limits limits,
         boolean startFirst) {
-    public static final int MAX_INSTANCES = 100;
-    public static final Set<WorkOption> OPTIONS = Collections.unmodifiableSet(EnumSet.of(
-            WorkOption.DESCRIPTION,
-            WorkOption.ADMINISTRATORS,
-            WorkOption.AUTOSTART,
-            WorkOption.MODE,
-            WorkOption.LINGER,
-            WorkOption.INSTANCES,
-            WorkOption.MIN_INSTANCES,
-            WorkOption.MAX_INSTANCES,
-            WorkOption.MAX_FAILURES,
-            WorkOption.FAILURE_WINDOW,
-            WorkOption.MAX_INIT_FAILURES,
-            WorkOption.INIT_TIMEOUT,
-            WorkOption.STOP_FIRST,
-            WorkOption.START_FIRST));
+    public static final int MAX_INSTANCES = WorkOption.INSTANCES.max();
+    public static final Set<WorkOption> OPTIONS = Collections.unmodifiableSet(OptionGroup.SCALING_POLICY.options());
 
     private static final int MAX_FOR_A_PINGER = 10;
-    private static final int MAX_FAILURES = 1000;
-    private static final int MAX_ADMINISTRATORS = 100;
 
     /** A check may ask for any number from {@code least} to {@code most}. */
     public record Size(int instances, int least, int most) {}
@@ -70,17 +53,13 @@ public record ScalingPolicy(
                 Validator.description(options),
                 administrators(options),
                 mode(options),
-                options.parsed(WorkOption.LINGER, Durations::parse).orElse(Duration.ofMinutes(5)),
+                options.duration(WorkOption.LINGER),
                 size(options, scales),
                 new Limits(
-                        options.count(WorkOption.MAX_FAILURES, 1, MAX_FAILURES).orElse(5),
-                        options.parsed(WorkOption.FAILURE_WINDOW, Durations::parse)
-                                .orElse(Duration.ofMinutes(30)),
-                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MAX_FAILURES)
-                                .orElse(1),
-                        options.has(WorkOption.INIT_TIMEOUT)
-                                ? options.duration(WorkOption.INIT_TIMEOUT).orElse(null)
-                                : Duration.ofMinutes(10)),
+                        options.count(WorkOption.MAX_FAILURES),
+                        options.duration(WorkOption.FAILURE_WINDOW),
+                        options.count(WorkOption.MAX_INSTANCE_INIT_FAILURES),
+                        options.timeout(WorkOption.INSTANCE_INIT_TIMEOUT).orElse(null)),
                 startFirst(options));
     }
 
@@ -92,8 +71,8 @@ public record ScalingPolicy(
         List<UserName> listed = options.each(
                 WorkOption.ADMINISTRATORS,
                 text -> Texts.listed(text).stream().map(UserName::new).toList());
-        if (listed.size() > MAX_ADMINISTRATORS) {
-            throw Refusal.invalid("administrators: there are over " + MAX_ADMINISTRATORS);
+        if (listed.size() > WorkOption.ADMINISTRATORS.max()) {
+            throw Refusal.invalid("administrators: there are over " + WorkOption.ADMINISTRATORS.max());
         }
         return listed;
     }
@@ -116,14 +95,13 @@ public record ScalingPolicy(
     }
 
     private static Size size(Options options, boolean scales) {
-        Optional<Integer> least = options.count(WorkOption.MIN_INSTANCES, 1, MAX_INSTANCES);
-        int instances = options.count(WorkOption.INSTANCES, 1, MAX_INSTANCES)
-                .or(() -> least)
-                .orElse(1);
+        Optional<Integer> least = options.countIfGiven(WorkOption.MIN_INSTANCES);
+        int instances =
+                options.countIfGiven(WorkOption.INSTANCES).or(() -> least).orElse(1);
         Size size = new Size(
                 instances,
                 least.orElse(scales ? 1 : instances),
-                options.count(WorkOption.MAX_INSTANCES, 1, MAX_INSTANCES)
+                options.countIfGiven(WorkOption.MAX_INSTANCES)
                         .orElse(scales ? Math.max(instances, MAX_FOR_A_PINGER) : instances));
         if (size.least > instances || instances > size.most) {
             throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"

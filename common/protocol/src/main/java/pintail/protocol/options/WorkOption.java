@@ -1,155 +1,692 @@
 package pintail.protocol.options;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static pintail.protocol.options.OptionRow.forAll;
+import static pintail.protocol.options.OptionRow.forAllButFrameworks;
+import static pintail.protocol.options.OptionRow.forJobs;
+import static pintail.protocol.options.OptionRow.forJobsAndReservations;
+import static pintail.protocol.options.OptionRow.forKinds;
+import static pintail.protocol.options.OptionRow.forServices;
+import static pintail.protocol.options.OptionRow.forServicesWithKeyOf;
+
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Counts;
 
 /**
- * The keys of a submission's JSON: each constant's name in lower case, which is also its command-line option with
- * {@code _} for {@code -}. Numbers may be given as text.
+ * The table of every option of work and of services. The flags, the head's validation, the OpenAPI schemas and the
+ * manual's reference are derived from it. {@link OptionRow} explains the columns.
+ *
+ * <p>An option's key in JSON is its constant's name in lower case, and its flag is the key with {@code -} for {@code _}.
+ * The order of the rows is only the order in which help and messages list them.
  */
 public enum WorkOption {
-    KIND,
-    /** An array: the program and its arguments. */
-    COMMAND,
-    SHELL,
-    RANGE,
-    LINES,
-    /** Whether the {@link #LINES} file is a copy of stdin that the job should delete. */
-    LINES_TEMPORARY,
-    /** Whether the {@link #LINES} are taken exactly, with their trailing blanks and their quotes. */
-    KEEP_BLANKS,
-    GLOB,
-    GENERATOR,
-    HEADER,
-    COLSEP,
-    NO_REPLACE,
-    OUTPUT,
-    STREAM,
-    BATCH,
-    READY,
-    MEMORY("process_memory_size"),
-    CPUS,
-    GPUS,
-    DISK,
-    /** A site's counted resources: an object, or text such as {@code licence=1,bandwidth=5}. */
-    RESOURCE,
-    /** One {@link Constraint} or an array of them. */
-    CONSTRAINT,
-    /** Node names, in an array or separated by blanks or commas. */
-    MACHINES("machine_list"),
-    /** Reserves a whole node, through the default RESERVE class. */
-    WHOLE_NODE,
-    /** Like {@link #AFTER_ANY}, ids in an array or separated by commas. */
-    AFTER,
-    AFTER_ANY,
-    CRON,
-    /** The zone of {@link #CRON}, such as {@code Europe/Paris}. */
-    TIME_ZONE,
-    PROCESSES("process_deployments_max"),
-    MIN_PROCESSES,
-    PIPELINES("process_pipeline_count"),
-    CLASS("scheduling_class"),
-    POOL,
-    PRIORITY,
-    ITEM_TIMEOUT("process_per_item_time_max"),
-    TIME_LIMIT,
-    RETRIES,
-    MAX_ERRORS,
-    MAX_PROCESS_FAILURES("process_failures_limit"),
-    MAX_INIT_FAILURES("process_initialization_failures_cap"),
-    INIT_TIMEOUT("process_initialization_time_max"),
-    /** An object, or an array of {@code K=V}. */
-    ENV("environment"),
-    /** An object: the submitter's own variables, which {@link #ENV} and Pintail's override. */
-    INHERITED_ENV,
-    /** In octal, as text. */
-    UMASK,
-    /** An object: a {@link FolderProof}. */
-    FOLDER_PROOF,
-    DESCRIPTION,
-    LOG_DIR("log_directory"),
-    WORKING_DIRECTORY,
-    SUBMITTER_PID,
-    /** Whether a terminal feeds the program's stdin and wants its stderr apart. */
-    ATTACHED,
-    DRY_RUN,
-    /** Whether the processes' output goes to no log file. */
-    SUPPRESS_CONSOLE_LOG,
-    /** A duration: the work is cancelled once its owner has not looked at it for that long. */
-    CANCEL_UNWATCHED,
-    /** From here to {@link #PROCESS_DEBUG}, the options of a UIMA job, each as DUCC's text. */
-    DRIVER_DESCRIPTOR_CR("driver_descriptor_CR"),
-    DRIVER_DESCRIPTOR_CR_OVERRIDES("driver_descriptor_CR_overrides"),
-    PROCESS_DESCRIPTOR_CM("process_descriptor_CM"),
-    PROCESS_DESCRIPTOR_CM_OVERRIDES("process_descriptor_CM_overrides"),
-    PROCESS_DESCRIPTOR_AE("process_descriptor_AE"),
-    PROCESS_DESCRIPTOR_AE_OVERRIDES("process_descriptor_AE_overrides"),
-    PROCESS_DESCRIPTOR_CC("process_descriptor_CC"),
-    PROCESS_DESCRIPTOR_CC_OVERRIDES("process_descriptor_CC_overrides"),
-    PROCESS_DESCRIPTOR_DD("process_descriptor_DD"),
-    CLASSPATH,
-    JVM,
-    DRIVER_JVM_ARGS("driver_jvm_args"),
-    PROCESS_JVM_ARGS("process_jvm_args"),
-    DRIVER_EXCEPTION_HANDLER("driver_exception_handler"),
-    DRIVER_EXCEPTION_HANDLER_ARGUMENTS("driver_exception_handler_arguments"),
-    PROCESS_ERROR_WINDOW_THRESHOLD("process_error_window_threshold"),
-    PROCESS_ERROR_WINDOW_SIZE("process_error_window_size"),
-    PROCESS_GET_META_TIME_MAX("process_get_meta_time_max"),
-    DRIVER_DEBUG("driver_debug"),
-    PROCESS_DEBUG("process_debug"),
-    /** Names of services, in an array or separated by blanks or commas. */
-    NEEDS("service_dependency"),
-    /** A service's. This and all below are for services alone. */
-    NAME,
-    INSTANCES,
-    MIN_INSTANCES,
-    MAX_INSTANCES,
-    /** The same as the {@link #MODE} autostart. */
-    AUTOSTART,
-    MODE,
-    LINGER,
-    /** Logins, in an array or separated by blanks or commas. */
-    ADMINISTRATORS,
-    MAX_FAILURES,
-    FAILURE_WINDOW,
-    /** That an instance must have ended before its successor starts, which is the default. */
-    STOP_FIRST,
-    /** Whether a successor starts while the instance that it replaces still runs. */
-    START_FIRST,
-    CHECK_COMMAND,
-    CHECK_URL,
-    /** Whether to check that its address takes connections. */
-    CHECK_TCP,
-    CHECK_INTERVAL,
-    CHECK_TIMEOUT,
-    CHECK_FAILURES,
-    /** A subclass of DUCC's {@code AServicePing}, which runs on {@link #JVM}. */
-    PING_CLASS("service_ping_class"),
-    PING_ARGUMENTS("service_ping_arguments"),
-    PING_CLASSPATH("service_ping_classpath"),
-    PING_JVM_ARGS("service_ping_jvm_args"),
-    /** Whether the pinger's output goes to the instance's log. */
-    PING_LOG("service_ping_dolog"),
-    /** Where a ping-only service is, as {@code host:port}. */
-    ADDRESS;
+    // What to run, and on which items.
+    KIND(forJobsAndReservations(OptionType.TEXT)
+            .byDefault("job")
+            .retry(Retry.CANNOT_CHANGE)
+            .note("`job` or `reservation`")),
+    COMMAND(forAllButFrameworks(OptionType.WORDS)
+            .in(OptionGroup.PROGRAM, OptionGroup.NOT_UIMA, OptionGroup.PUBLIC)
+            .note("The program and its arguments. A reservation without one only holds its share")),
+    RANGE(forJobs(OptionType.RANGE)
+            .flag("A-B", "Source: the numbers from A to B; 001-100 keeps its zeros")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.NOT_UIMA)),
+    LINES(forJobs(OptionType.TEXT)
+            .flag("FILE", "Source: a file's lines; - for stdin")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.NOT_UIMA)),
+    LINES_TEMPORARY(forAllButFrameworks(OptionType.BOOLEAN)
+            .in(OptionGroup.NOT_UIMA)
+            .note("The file of `lines` is a copy of stdin, which the job deletes. Other work ignores it")),
+    GLOB(forJobs(OptionType.TEXT)
+            .flag("PATTERN", "Source: the matching paths, sorted")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.NOT_UIMA)),
+    GENERATOR(forJobs(OptionType.TEXT)
+            .flag("TEXT", "Source: the lines that shell text prints")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.NOT_UIMA)),
+    HEADER(forJobs(OptionType.BOOLEAN)
+            .flag("The source's first line names the columns")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.NOT_UIMA)),
+    KEEP_BLANKS(forJobs(OptionType.BOOLEAN)
+            .flag("Keep the trailing blanks and quotes of --lines")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.NOT_UIMA)),
+    COLSEP(forJobs(OptionType.TEXT)
+            .flag("SEP", "Split items into columns {1}, {2}...")
+            .noFlagOn(Command.RETRY)
+            .in(OptionGroup.PER_ITEM, OptionGroup.NOT_UIMA)),
+    NO_REPLACE(forJobs(OptionType.BOOLEAN)
+            .flag("Neither replace {} nor append the item")
+            .noFlagOn(Command.RETRY)
+            .in(OptionGroup.PER_ITEM, OptionGroup.NOT_UIMA)),
+    SHELL(forAllButFrameworks(OptionType.TEXT)
+            .flag("TEXT", "Run a bash pipeline in place of CMD")
+            .noFlagOn(Command.RESERVE, Command.RETRY)
+            .in(OptionGroup.PROGRAM, OptionGroup.NOT_UIMA, OptionGroup.PUBLIC)),
+    OUTPUT(forJobs(OptionType.TEXT)
+            .flag("PATH", "Save each item's stdout, as in out/{/}")
+            .noFlagOn(Command.RETRY)
+            .in(OptionGroup.PER_ITEM, OptionGroup.NOT_UIMA)),
+    STREAM(forJobs(OptionType.BOOLEAN)
+            .flag("Start CMD once; it reads items as JSON lines")
+            .noFlagOn(Command.RETRY)
+            .in(OptionGroup.NOT_UIMA)),
+    BATCH(forJobs(OptionType.COUNT)
+            .flag("N", "Give a stream worker N items a line")
+            .between(1, 10_000)
+            .in(OptionGroup.STREAM_WORKER, OptionGroup.NOT_UIMA)),
+    READY(forJobs(OptionType.BOOLEAN)
+            .flag("Hold items until the worker says it is ready")
+            .noFlagOn(Command.RETRY)
+            .in(OptionGroup.STREAM_WORKER, OptionGroup.NOT_UIMA)),
 
-    private final @Nullable String duccName;
+    // What it asks of the scheduler.
+    MEMORY(
+            forAllButFrameworks(OptionType.SIZE)
+                    .flag("SIZE", "Memory for each process, like 512M")
+                    .ducc("process_memory_size")
+                    .atLeast(4 * 1024 * 1024)
+                    .defaultInWords("1G, or 4G for a UIMA job")
+                    .modify(Modify.UNTIL_PLACED)
+                    .in(OptionGroup.SIMULATED, OptionGroup.DUCC_PROGRAM)
+                    .note(
+                            "It is for all its pipelines together. A job process's share is 128M larger, and 8M for each further pipeline")),
+    CPUS(forAllButFrameworks(OptionType.CPUS)
+            .flag("N", "CPUs reserved for each process, like 0.5")
+            .byDefault("1")
+            .modify(Modify.UNTIL_PLACED)
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_PLACEMENT)
+            .note("They are a weight, not a cap")),
+    GPUS(forAllButFrameworks(OptionType.COUNT)
+            .flag("N", "GPUs for each process")
+            .between(0, 1024)
+            .byDefault("0")
+            .modify(Modify.UNTIL_PLACED)
+            .in(OptionGroup.DUCC_PLACEMENT)),
+    DISK(forAllButFrameworks(OptionType.SIZE)
+            .flag("SIZE", "Scratch disk for each process")
+            .defaultInWords("0")
+            .modify(Modify.UNTIL_PLACED)
+            .in(OptionGroup.DUCC_PLACEMENT)
+            .note("It is a [scratch folder](shares.md#scratch-disk)")),
+    RESOURCE(forAllButFrameworks(OptionType.RESOURCES)
+            .flag("R=N,...", "The site's resources for each process")
+            .modify(Modify.UNTIL_PLACED)
+            .in(OptionGroup.DUCC_PLACEMENT)
+            .note("See [counted resources](scheduling.md#resources)")),
+    WHOLE_NODE(forKinds(OptionType.BOOLEAN, Kind.RESERVATION, Kind.SERVICE)
+            .flag("Take all of one node")
+            .noFlagOn(Command.SERVICE)
+            .note("It needs a RESERVE class, and takes the default one")),
+    CONSTRAINT(forAllButFrameworks(OptionType.CONSTRAINTS)
+            .flag("TEST", "Only nodes where, say, rack=a|b")
+            .atMost(100)
+            .modify(Modify.UNTIL_PLACED_UNLESS_JOB)
+            .in(OptionGroup.DUCC_PLACEMENT)
+            .note("See [which nodes](scheduling.md#resources) work may use")),
+    MACHINES(forAllButFrameworks(OptionType.NAMES)
+            .flag("NODE,...", "Only these nodes")
+            .ducc("machine_list")
+            .modify(Modify.UNTIL_PLACED_UNLESS_JOB)
+            .in(OptionGroup.DUCC_PLACEMENT)),
+    PROCESSES(forJobs(OptionType.COUNT_OR_UNLIMITED)
+            .flag("N", "Most processes at once")
+            .ducc("process_deployments_max")
+            .between(1, 1_000_000)
+            .byDefault("unlimited")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_JOB)),
+    MIN_PROCESSES(forJobs(OptionType.COUNT)
+            .flag("N", "Fewest processes to run with")
+            .between(1, 10_000)
+            .byDefault("1")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_JOB)
+            .note("It does not start with fewer")),
+    PIPELINES(forJobs(OptionType.COUNT)
+            .flag("N", "Items at once in each process")
+            .ducc("process_pipeline_count")
+            .between(1, 1024)
+            .byDefault("1")
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_JOB)
+            .note("A UIMA job has 4 by default")),
+    CLASS(forAll(OptionType.TEXT)
+            .flag("NAME", "Scheduling class")
+            .ducc("scheduling_class")
+            .defaultInWords("by kind of work")
+            .modify(Modify.UNTIL_PLACED_UNLESS_JOB)
+            .in(OptionGroup.MESOS_LABEL, OptionGroup.SIMULATED, OptionGroup.DUCC_PLACEMENT)
+            .note("See [Classes](classes.md)")),
+    POOL(forAll(OptionType.TEXT)
+            .flag("PATH", "Quota pool")
+            .defaultInWords("`root.main.batch`")
+            .modify(Modify.UNTIL_PLACED_UNLESS_JOB)
+            .in(OptionGroup.MESOS_LABEL, OptionGroup.SIMULATED, OptionGroup.DUCC_PLACEMENT)
+            .note("See [Quota pools](pools.md)")),
+    PRIORITY(forAll(OptionType.COUNT)
+            .flag("N", "Rank among your own work")
+            .between(-1_000_000, 1_000_000)
+            .byDefault("0")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_PLACEMENT)),
 
-    WorkOption() {
-        this.duccName = null;
+    // When it starts.
+    AFTER(forJobsAndReservations(OptionType.IDS)
+            .flag("ID,...", "Start once all of these have succeeded")
+            .retry(Retry.RESETS)
+            .in(OptionGroup.DUCC_WORK)
+            .note("It is cancelled if one does not")),
+    AFTER_ANY(forJobsAndReservations(OptionType.IDS)
+            .flag("ID,...", "Start once these have ended, in any way")
+            .retry(Retry.RESETS)
+            .in(OptionGroup.DUCC_WORK)),
+    NEEDS(forAllButFrameworks(OptionType.SERVICES)
+            .flag("SERVICE,...", "Start once these services are available")
+            .ducc("service_dependency")
+            .atMost(20)
+            .in(OptionGroup.DUCC_PROGRAM)
+            .note("It [starts them](services.md#work-that-needs-a-service)")),
+    CRON(forJobsAndReservations(OptionType.TEXT)
+            .flag("EXPR", "Run at these times, like '0 30 2 * * ?'")
+            .noFlagOn(Command.RESERVE)
+            .retry(Retry.CANNOT_CHANGE)
+            .note("It makes a [schedule](work.md#schedules)")),
+    TIME_ZONE(forAllButFrameworks(OptionType.TEXT)
+            .flag("ZONE", "The zone of --cron, if it is not yours")
+            .noFlagOn(Command.RESERVE, Command.RETRY, Command.SERVICE)
+            .defaultInWords("your zone; UTC in the REST API")
+            .retry(Retry.RESETS)),
+
+    // When it gives up.
+    ITEM_TIMEOUT(forJobs(OptionType.TIMEOUT)
+            .flag("DURATION", "Longest time for one item")
+            .ducc("process_per_item_time_max")
+            .defaultInWords("none, or 1440m for a UIMA job")
+            .in(OptionGroup.DUCC_JOB)),
+    TIME_LIMIT(forKinds(OptionType.TIMEOUT, Kind.JOB, Kind.RESERVATION, Kind.FRAMEWORK)
+            .flag("DURATION", "Longest time for the work, like 2h")
+            .defaultInWords("none")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.DUCC_WORK)
+            .note("It counts from the work's first share")),
+    RETRIES(forJobs(OptionType.COUNT)
+            .flag("N", "Further tries for an item that fails")
+            .between(0, 1000)
+            .byDefault("0")),
+    MAX_ERRORS(forJobs(OptionType.ERROR_LIMIT)
+            .flag("LIMIT", "Failures to bear: N, N% or unlimited")
+            .defaultInWords("the first 100 all fail")
+            .note("With more failed items than that, the job is cancelled")),
+    MAX_PROCESS_FAILURES(forJobs(OptionType.COUNT)
+            .flag("N", "End the job when N processes have died")
+            .ducc("process_failures_limit")
+            .between(1, 1_000_000)
+            .defaultInWords("20 with no item finished in between")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.DUCC_JOB)
+            .note("See [Thresholds](failures.md#thresholds)")),
+    MAX_INIT_FAILURES(forJobs(OptionType.COUNT)
+            .flag("N", "Stop growing when N have failed to start")
+            .ducc("process_initialization_failures_cap")
+            .between(1, 1_000_000)
+            .byDefault("99")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.DUCC_JOB)),
+    INIT_TIMEOUT(forJobs(OptionType.TIMEOUT)
+            .flag("DURATION", "Longest time for a process to get ready")
+            .ducc("process_initialization_time_max")
+            .defaultInWords("none, or 120m for a UIMA job")
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.DUCC_JOB)
+            .note("In a UIMA job, all its pipelines must be ready")),
+    CANCEL_UNWATCHED(
+            forJobsAndReservations(OptionType.TIMEOUT)
+                    .retry(Retry.RESETS)
+                    .note(
+                            "The work ends as CanceledBySystem once its owner has not fetched its status or logs for that long while the head ran. A `wait` is answered within a third of it")),
+
+    // Its environment and logs.
+    ENV(forAll(OptionType.VARIABLES)
+            .flag("K=V", "Set a variable; K alone copies yours")
+            .noFlagOn(Command.RESERVE)
+            .ducc("environment")
+            .retry(Retry.RESETS)
+            .in(OptionGroup.DUCC_PROGRAM)),
+    INHERITED_ENV(forAll(OptionType.VARIABLES)
+            .defaultInWords("`HOME`, `USER`, `LOGNAME`, `PATH`, `LANG`")
+            .in(OptionGroup.NOT_STORED, OptionGroup.FIXED_IN_SERVICE)
+            .note("The submitter's variables, which `env` adds to")),
+    UMASK(forAll(OptionType.TEXT).byDefault("022").note("In octal, as text")),
+    DESCRIPTION(forAll(OptionType.TEXT)
+            .flag("TEXT", "A label for lists")
+            .noFlagOn(Command.APP_SUBMIT)
+            .atMost(1000)
+            .modify(Modify.ANY_TIME)
+            .in(OptionGroup.PUBLIC, OptionGroup.SCALING_POLICY, OptionGroup.DUCC_PLACEMENT)),
+    WORKING_DIRECTORY(forAll(OptionType.FOLDER)
+            .flag("DIR", "Start in DIR, not in this folder")
+            .noFlagOn(Command.RESERVE, Command.RETRY, Command.APP_SUBMIT)
+            .ducc("working_directory")
+            .defaultInWords("this folder; the user's home in the REST API")
+            .in(OptionGroup.DUCC_PROGRAM)
+            .note("The REST API needs an absolute path")),
+    LOG_DIR(forAll(OptionType.FOLDER)
+            .flag("DIR", "Keep logs beneath DIR, not ~/ducc/logs")
+            .noFlagOn(Command.RESERVE)
+            .ducc("log_directory")
+            .defaultInWords("`~/ducc/logs`")
+            .in(OptionGroup.MESOS_LABEL, OptionGroup.DUCC_PROGRAM)
+            .note("They go in `ID` beneath it, or `ID.2` if that exists")),
+    FOLDER_PROOF(
+            forAllButFrameworks(OptionType.OBJECT)
+                    .defaultInWords("no check")
+                    .note(
+                            "What a node must [see](shares.md#shared-folders): `{\"taken_millis\", \"working\", \"logs\"}`. Each of the last two is `{\"path\", \"inodes\"}`, with the inode numbers, as text, of the folder and each one above it on its file system, and `-` for one that is not there yet")),
+    SUPPRESS_CONSOLE_LOG(forAllButFrameworks(OptionType.BOOLEAN)
+            .flag("Keep no log of what the processes print")
+            .noFlagOn(Command.RUN, Command.RESERVE, Command.RETRY, Command.SERVICE)
+            .in(OptionGroup.DUCC_WORK)
+            .note("Not with `attached`")),
+    ATTACHED(forKinds(OptionType.BOOLEAN, Kind.RESERVATION)
+            .note("A terminal feeds the program's stdin and wants its stderr apart, as in `ducc run`")),
+    SUBMITTER_PID(
+            forAllButFrameworks(OptionType.COUNT).atLeast(1).retry(Retry.RESETS).note("Shown in the work object")),
+    DRY_RUN(forJobsAndReservations(OptionType.BOOLEAN)
+            .flag("Say what would happen, and create nothing")
+            .in(OptionGroup.NOT_STORED)
+            .note("It refuses what a submission would")),
+
+    // UIMA jobs. UimaOptions reads these as DUCC's text.
+    DRIVER_DESCRIPTOR_CR(forJobs(OptionType.TEXT)
+            .flag("DESCRIPTOR", "Source: a UIMA collection reader, by path or name")
+            .ducc("driver_descriptor_CR")
+            .defaultInWords("required")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    DRIVER_DESCRIPTOR_CR_OVERRIDES(forJobs(OptionType.TEXT)
+            .flag("LIST", "Its parameters, as 'a=1 b=2'")
+            .ducc("driver_descriptor_CR_overrides")
+            .retry(Retry.CANNOT_CHANGE)
+            .in(OptionGroup.SOURCE, OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_CM(forJobs(OptionType.TEXT)
+            .flag("DESCRIPTOR", "The pipeline's CAS multiplier")
+            .ducc("process_descriptor_CM")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_CM_OVERRIDES(forJobs(OptionType.TEXT)
+            .flag("LIST", "Its parameters")
+            .ducc("process_descriptor_CM_overrides")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_AE(forJobs(OptionType.TEXT)
+            .flag("DESCRIPTOR", "The pipeline's analysis engine")
+            .ducc("process_descriptor_AE")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_AE_OVERRIDES(forJobs(OptionType.TEXT)
+            .flag("LIST", "Its parameters")
+            .ducc("process_descriptor_AE_overrides")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_CC(forJobs(OptionType.TEXT)
+            .flag("DESCRIPTOR", "The pipeline's CAS consumer")
+            .ducc("process_descriptor_CC")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_CC_OVERRIDES(forJobs(OptionType.TEXT)
+            .flag("LIST", "Its parameters")
+            .ducc("process_descriptor_CC_overrides")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    PROCESS_DESCRIPTOR_DD(forJobs(OptionType.TEXT)
+            .flag("DESCRIPTOR", "A UIMA-AS deployment in place of those three")
+            .ducc("process_descriptor_DD")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)
+            .note("See [Deployment descriptors](uima.md#deployment-descriptors)")),
+    CLASSPATH(forJobs(OptionType.TEXT)
+            .flag("PATH", "UIMA and your classes; by default $CLASSPATH")
+            .defaultInWords("your `CLASSPATH`")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)
+            .note("It must hold `uimaj-core`, version 2 or 3. `dir/*` stands for the jars in a folder")),
+    JVM(forJobs(OptionType.TEXT)
+            .flag("PROGRAM", "The java to run them with")
+            .defaultInWords("Pintail's `java`")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)
+            .note("Java 8 or later")),
+    DRIVER_JVM_ARGS(forJobs(OptionType.TEXT)
+            .flag("LIST", "For the reader's JVM")
+            .ducc("driver_jvm_args")
+            .defaultInWords("`-Xmx300M -XX:TieredStopAtLevel=1`, before yours")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)
+            .note("The driver's share grows with the heap")),
+    PROCESS_JVM_ARGS(forJobs(OptionType.TEXT)
+            .flag("LIST", "For the pipelines' JVM")
+            .ducc("process_jvm_args")
+            .defaultInWords("a heap of three quarters of the memory")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+    DRIVER_EXCEPTION_HANDLER(forJobs(OptionType.TEXT)
+            .flag("CLASS", "Your IErrorHandler")
+            .ducc("driver_exception_handler")
+            .defaultInWords("built in")
+            .in(OptionGroup.UIMA)
+            .note("See [Errors](uima.md#errors)")),
+    DRIVER_EXCEPTION_HANDLER_ARGUMENTS(forJobs(OptionType.TEXT)
+            .flag("TEXT", "For it, or for the built-in one")
+            .ducc("driver_exception_handler_arguments")
+            .in(OptionGroup.UIMA)),
+    PROCESS_ERROR_WINDOW_THRESHOLD(forJobs(OptionType.TEXT)
+            .flag("N", "Errors that end a job process; 0 for none")
+            .ducc("process_error_window_threshold")
+            .between(0, 1_000_000)
+            .byDefault("1")
+            .in(OptionGroup.UIMA)
+            .note("See [Errors](uima.md#errors)")),
+    PROCESS_ERROR_WINDOW_SIZE(forJobs(OptionType.TEXT)
+            .flag("N", "Among this many items")
+            .ducc("process_error_window_size")
+            .between(0, 1_000_000)
+            .byDefault("1")
+            .in(OptionGroup.UIMA)),
+    PROCESS_GET_META_TIME_MAX(forJobs(OptionType.TEXT)
+            .flag("MINUTES", "Longest time for the pipelines' JVM to come up")
+            .ducc("process_get_meta_time_max")
+            .byDefault("2")
+            .in(OptionGroup.UIMA)
+            .note("0 for no limit")),
+    DRIVER_DEBUG(forJobs(OptionType.DEBUGGER)
+            .flag("PORT", "Attach the reader to a debugger that listens")
+            .ducc("driver_debug")
+            .in(OptionGroup.UIMA)
+            .note("See [Debugging](uima.md#debugging)")),
+    PROCESS_DEBUG(forJobs(OptionType.DEBUGGER)
+            .flag("PORT", "Attach one job process to a debugger")
+            .ducc("process_debug")
+            .in(OptionGroup.UIMA, OptionGroup.ALL_IN_ONE)),
+
+    // Services.
+    NAME(forServices(OptionType.TEXT)
+            .defaultInWords("required")
+            .in(OptionGroup.FIXED_IN_SERVICE)
+            .note("The service's name")),
+    INSTANCES(forServices(OptionType.COUNT)
+            .flag("N", "Instances to keep; 1 by default")
+            .between(1, 100)
+            .defaultInWords("`--min-instances`, else 1")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.DUCC_SERVICE)),
+    MIN_INSTANCES(forServices(OptionType.COUNT)
+            .flag("N", "Fewest instances that a check may ask for")
+            .between(1, INSTANCES.max())
+            .defaultInWords("`--instances`")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.DUCC_SERVICE)
+            .note("See [Asking for instances](services.md#asking-for-instances)")),
+    MAX_INSTANCES(forServices(OptionType.COUNT)
+            .flag("N", "Most instances that a check may ask for")
+            .between(1, INSTANCES.max())
+            .defaultInWords("`--instances`")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.DUCC_SERVICE)),
+    AUTOSTART(forServices(OptionType.BOOLEAN)
+            .flag("Keep it running, whether or not work needs it")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.START_MODE, OptionGroup.DUCC_SERVICE)
+            .note("The same as `--mode autostart`")),
+    MODE(forServices(OptionType.START_MODE)
+            .flag("MODE", "autostart, manual, or the default: on-demand")
+            .defaultInWords("`on-demand`")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.START_MODE)
+            .note("See [Start modes](services.md#start-modes)")),
+    LINGER(forServices(OptionType.DURATION)
+            .flag("DURATION", "On demand, how long it stays after its last use")
+            .byDefault("5m")
+            .in(OptionGroup.SCALING_POLICY)),
+    CHECK_URL(forServices(OptionType.TEXT)
+            .flag("URL", "Check health with a GET, like http://{host}:{port}/health")
+            .in(OptionGroup.HEALTH_CHECK)
+            .note("A service has one [check](services.md#health) at most")),
+    CHECK_COMMAND(forServices(OptionType.TEXT)
+            .flag("TEXT", "Check health with shell text that must exit 0")
+            .in(OptionGroup.HEALTH_CHECK)),
+    CHECK_TCP(forServices(OptionType.BOOLEAN)
+            .flag("Check that its port takes connections")
+            .in(OptionGroup.HEALTH_CHECK)),
+    PING_CLASS(forServices(OptionType.TEXT)
+            .flag("CLASS", "Check health with a DUCC pinger")
+            .ducc("service_ping_class")
+            .in(OptionGroup.HEALTH_CHECK)
+            .note("See [Pingers](services.md#pingers)")),
+    PING_ARGUMENTS(forServices(OptionType.TEXT)
+            .flag("TEXT", "What the pinger's init gets")
+            .ducc("service_ping_arguments")
+            .defaultInWords("null")
+            .in(OptionGroup.PINGER, OptionGroup.DUCC_SERVICE)
+            .note("It also gets the service's name")),
+    PING_CLASSPATH(forServices(OptionType.TEXT)
+            .flag("PATH", "Where the pinger's classes are")
+            .ducc("service_ping_classpath")
+            .defaultInWords("your `CLASSPATH`, else the working folder")
+            .in(OptionGroup.PINGER, OptionGroup.DUCC_SERVICE)),
+    PING_JVM_ARGS(forServices(OptionType.TEXT)
+            .flag("TEXT", "Arguments of the pinger's JVM")
+            .ducc("service_ping_jvm_args")
+            .defaultInWords("`-Xmx64M`")
+            .in(OptionGroup.PINGER, OptionGroup.DUCC_SERVICE)
+            .note("The heap and 96M more are added to each instance's share")),
+    PING_LOG(forServices(OptionType.BOOLEAN_TEXT)
+            .flag("true|false", "Whether the pinger's output is logged")
+            .ducc("service_ping_dolog")
+            .byDefault("true")
+            .in(OptionGroup.PINGER)
+            .note("It goes to the instance's log")),
+    PING_JVM(forServicesWithKeyOf(JVM)
+            .flag("JAVA", "The java that runs the pinger")
+            .defaultInWords("Pintail's `java`")
+            .in(OptionGroup.PINGER)
+            .note("Java 8 or later")),
+    CHECK_INTERVAL(forServices(OptionType.DURATION)
+            .flag("DURATION", "Pause between checks")
+            .between(100, 3_600_000)
+            .byDefault("2s")
+            .in(OptionGroup.DUCC_SERVICE)),
+    CHECK_TIMEOUT(forServices(OptionType.DURATION)
+            .flag("DURATION", "Longest time for one check")
+            .between(100, 3_600_000)
+            .byDefault("5s")),
+    CHECK_FAILURES(forServices(OptionType.COUNT)
+            .flag("N", "Replace an instance when N checks in a row fail")
+            .between(1, 1000)
+            .byDefault("3")
+            .in(OptionGroup.DUCC_SERVICE)),
+    ADDRESS(forServices(OptionType.ADDRESS)
+            .flag("HOST:PORT", "Where a service with no CMD runs; it is only checked")
+            .defaultInWords("the URL's")
+            .in(OptionGroup.DUCC_SERVICE)
+            .note("See [Ping-only services](services.md#ping-only-services)")),
+    INSTANCE_INIT_TIMEOUT(forServicesWithKeyOf(INIT_TIMEOUT)
+            .flag("DURATION", "Longest time until an instance passes a check")
+            .byDefault("10m")
+            .in(OptionGroup.SCALING_POLICY)),
+    MAX_INSTANCE_INIT_FAILURES(forServicesWithKeyOf(MAX_INIT_FAILURES)
+            .flag("N", "Disable it when N in a row never turn healthy")
+            .between(1, 1000)
+            .byDefault("1")
+            .in(OptionGroup.SCALING_POLICY)),
+    MAX_FAILURES(forServices(OptionType.COUNT)
+            .flag("N", "Disable it when N instances fail within the window")
+            .between(1, 1000)
+            .byDefault("5")
+            .in(OptionGroup.SCALING_POLICY)),
+    FAILURE_WINDOW(forServices(OptionType.DURATION)
+            .flag("DURATION", "How long a failure counts")
+            .byDefault("30m")
+            .in(OptionGroup.SCALING_POLICY)),
+    STOP_FIRST(forServices(OptionType.BOOLEAN)
+            .flag("Stop an instance before its successor starts; the default")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.REPLACEMENT_ORDER, OptionGroup.DUCC_SERVICE)
+            .note("See [One copy at a time](services.md#one-copy-at-a-time)")),
+    START_FIRST(forServices(OptionType.BOOLEAN)
+            .flag("Start a successor first: for a service that writes no data")
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.REPLACEMENT_ORDER, OptionGroup.DUCC_SERVICE)
+            .note("The old instance serves until its successor is Available")),
+    ADMINISTRATORS(forServices(OptionType.NAMES)
+            .flag("USER,...", "Who else may manage it, and so run code as you")
+            .atMost(100)
+            .in(OptionGroup.SCALING_POLICY, OptionGroup.DUCC_SERVICE));
+
+    /** What an option can be given for. */
+    public enum Kind {
+        JOB,
+        RESERVATION,
+        SERVICE,
+        FRAMEWORK;
+
+        /** A new set, with one option for each key. */
+        public Set<WorkOption> options() {
+            Set<WorkOption> options = EnumSet.noneOf(WorkOption.class);
+            for (WorkOption option : WorkOption.values()) {
+                if (option.appliesTo(this)) {
+                    options.add(option.keyOwner());
+                }
+            }
+            return options;
+        }
     }
 
-    WorkOption(String duccName) {
-        this.duccName = duccName;
+    /** The commands of {@code ducc} that take options as flags. {@link #SERVICE} both registers and modifies. */
+    public enum Command {
+        SUBMIT(Kind.JOB),
+        RETRY(Kind.JOB),
+        MODIFY(Kind.JOB),
+        RUN(Kind.RESERVATION),
+        RESERVE(Kind.RESERVATION),
+        SERVICE(Kind.SERVICE),
+        APP_SUBMIT(Kind.FRAMEWORK);
+
+        private final Kind kind;
+
+        Command(Kind kind) {
+            this.kind = kind;
+        }
+    }
+
+    /** When {@code ducc modify} may change an option of work. Work is placed once it has had a share. */
+    public enum Modify {
+        NEVER,
+        UNTIL_PLACED,
+        /** A job's may change at any time. */
+        UNTIL_PLACED_UNLESS_JOB,
+        ANY_TIME
+    }
+
+    /** What a retry does with the earlier job's option. */
+    public enum Retry {
+        /** Keeps it, unless the retry gives another value. */
+        KEEPS,
+        CANNOT_CHANGE,
+        /** Does not copy it. The variables and the prerequisites are worked out anew. */
+        RESETS
+    }
+
+    @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a row once it is built.
+    private final OptionRow row;
+
+    private final String key;
+
+    WorkOption(OptionRow row) {
+        this.row = row;
+        this.key = row.keyOwner == null ? name().toLowerCase(Locale.ROOT) : row.keyOwner.key;
     }
 
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return key;
+    }
+
+    /** The option that {@link Options} knows this one's key by: itself, unless it is a service's second row for a key. */
+    public WorkOption keyOwner() {
+        return requireNonNullElse(row.keyOwner, this);
     }
 
     /** DUCC's name for it, under which a bare size is in GB and a bare duration in minutes. */
     public @Nullable String duccName() {
-        return duccName;
+        return row.duccName;
+    }
+
+    public OptionType type() {
+        return row.type;
+    }
+
+    /** {@link Integer#MIN_VALUE} if there is no lower bound. */
+    public int min() {
+        return row.min;
+    }
+
+    /** {@link Integer#MAX_VALUE} if there is no upper bound. */
+    public int max() {
+        return row.max;
+    }
+
+    /** Refuses anything but a whole number within the bounds. */
+    public int parseCount(String text) {
+        return Counts.parse(text, row.min, row.max);
+    }
+
+    public boolean hasDefault() {
+        return row.defaultValue != null;
+    }
+
+    /** Only for an option that {@link #hasDefault}. */
+    public String defaultValue() {
+        return requireNonNull(row.defaultValue, key);
+    }
+
+    /** Markdown, and empty if there is nothing to say. */
+    public String defaultInWords() {
+        return hasDefault() ? "`" + defaultValue() + "`" : row.defaultInWords;
+    }
+
+    public String flagName() {
+        return "--" + key.replace('_', '-');
+    }
+
+    /** Stands for its value in the help. It is empty for a boolean. */
+    public String label() {
+        return row.label;
+    }
+
+    /** Empty if it has no flag. */
+    public String help() {
+        return row.help;
+    }
+
+    /** Markdown that the manual adds to the help. */
+    public String note() {
+        return row.note;
+    }
+
+    public boolean appliesTo(Kind kind) {
+        return row.kinds.contains(kind);
+    }
+
+    public boolean isOnlyFor(Kind kind) {
+        return row.kinds.size() == 1 && appliesTo(kind);
+    }
+
+    public boolean isIn(OptionGroup group) {
+        return row.groups.contains(group);
+    }
+
+    public Modify modify() {
+        return row.modify;
+    }
+
+    public Retry retry() {
+        return row.retry;
+    }
+
+    public boolean isFlagOf(Command command) {
+        return !row.help.isEmpty()
+                && appliesTo(command.kind)
+                && !row.commandsWithoutFlag.contains(command)
+                && (command != Command.MODIFY || row.modify != Modify.NEVER)
+                && (command != Command.RETRY || row.retry != Retry.CANNOT_CHANGE);
     }
 }

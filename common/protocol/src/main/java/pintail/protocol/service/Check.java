@@ -13,10 +13,6 @@ import pintail.protocol.uima.UserJvm;
  * @param failures how many in a row get the instance replaced
  */
 public record Check(Probe probe, Duration interval, Duration timeout, int failures) {
-    /** Replaced in an instance's arguments, and in the text of its probe. */
-    public static final String HOST = "{host}";
-
-    public static final String PORT = "{port}";
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
     public sealed interface Probe {}

@@ -3,15 +3,12 @@ package pintail.protocol.uima;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -25,18 +22,13 @@ import pintail.protocol.units.Durations;
 
 /** Reads a UIMA job from its options, as the head does for a submission and a command for {@code all_in_one}. */
 public final class UimaOptions {
-    public static final Set<WorkOption> ALL =
-            Collections.unmodifiableSet(EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_DEBUG));
 
     public static final String BUILT_IN_HANDLER = "org.apache.uima.ducc.ErrorHandler";
     private static final String MAX_ERRORS = "max_job_errors";
     private static final String TIMEOUT_RETRIES = "max_timeout_retrys_per_workitem";
-    private static final Duration FIRST_CONTACT = Duration.ofMinutes(2);
 
     /** The optimising compiler would take the cores from the first job process, which starts at the same moment. */
     private static final List<String> READER_DEFAULTS = List.of("-Xmx300M", "-XX:TieredStopAtLevel=1");
-
-    private static final int MAX_WINDOW = 1_000_000;
 
     private final Function<WorkOption, Optional<String>> texts;
 
@@ -55,10 +47,9 @@ public final class UimaOptions {
         if (driverDebug.isPresent() && driverDebug.equals(processDebug)) {
             throw Refusal.invalid("driver_debug and process_debug must name different ports");
         }
-        Duration firstContact = parsed(
-                        WorkOption.PROCESS_GET_META_TIME_MAX,
-                        text -> Durations.parse(text.matches("[0-9.]+") ? text + "m" : text))
-                .orElse(FIRST_CONTACT);
+        Duration firstContact = value(
+                WorkOption.PROCESS_GET_META_TIME_MAX,
+                text -> Durations.parse(text.matches("[0-9.]+") ? text + "m" : text));
         return new UimaJob(
                 jvm(WorkOption.DRIVER_JVM_ARGS, driverDebug).after(READER_DEFAULTS),
                 jvm(WorkOption.PROCESS_JVM_ARGS, processDebug),
@@ -104,10 +95,8 @@ public final class UimaOptions {
     }
 
     private UimaJob.Errors errors() {
-        int threshold = parsed(WorkOption.PROCESS_ERROR_WINDOW_THRESHOLD, text -> Counts.parse(text, 0, MAX_WINDOW))
-                .orElse(1);
-        int size = parsed(WorkOption.PROCESS_ERROR_WINDOW_SIZE, text -> Counts.parse(text, 0, MAX_WINDOW))
-                .orElse(1);
+        int threshold = count(WorkOption.PROCESS_ERROR_WINDOW_THRESHOLD);
+        int size = count(WorkOption.PROCESS_ERROR_WINDOW_SIZE);
         if (threshold > size) {
             throw Refusal.invalid("process_error_window_threshold (" + threshold
                     + ") is over process_error_window_size (" + size + ")");
@@ -158,6 +147,14 @@ public final class UimaOptions {
             pairs.put(pair.substring(0, equals), pair.substring(equals + 1));
         }
         return pairs;
+    }
+
+    private int count(WorkOption option) {
+        return value(option, option::parseCount);
+    }
+
+    private <T> T value(WorkOption option, Function<String, T> parser) {
+        return parsed(option, parser).orElseGet(() -> parser.apply(option.defaultValue()));
     }
 
     /** A key with no value, as files often have, counts as not given. */

@@ -3,6 +3,8 @@ package pintail.protocol.work;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.uima.UimaJob;
 
 /**
@@ -19,6 +21,24 @@ public record JobSpec(
         int pipelines,
         FailureRules failures,
         @Nullable WorkFolder retryOf) {
+
+    /** Reads the options that the spec carries as they are. The other parameters come from several options each. */
+    public static JobSpec read(
+            Options options, ItemSource source, ItemInputMode delivery, @Nullable WorkFolder retryOf) {
+        ErrorLimit defaultLimit = delivery instanceof ItemInputMode.Uima uima
+                ? new ErrorLimit(ErrorLimit.Rule.COUNT, uima.job().errors().mostErrors())
+                : ErrorLimit.DEFAULT;
+        return new JobSpec(
+                source,
+                options.flag(WorkOption.HEADER),
+                delivery,
+                options.count(WorkOption.PIPELINES),
+                new FailureRules(
+                        options.count(WorkOption.RETRIES),
+                        options.timeout(WorkOption.ITEM_TIMEOUT).orElse(null),
+                        options.parsed(WorkOption.MAX_ERRORS, ErrorLimit::parse).orElse(defaultLimit)),
+                retryOf);
+    }
 
     public Optional<UimaJob> uima() {
         return delivery instanceof ItemInputMode.Uima uima ? Optional.of(uima.job()) : Optional.empty();

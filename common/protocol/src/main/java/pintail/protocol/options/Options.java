@@ -2,12 +2,13 @@ package pintail.protocol.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,21 +16,27 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import pintail.protocol.Json;
 import pintail.protocol.Quota;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
-import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The options of a request, read by type. Each complaint names the option as the caller spelt it. */
+/**
+ * The options of a request, read by type and within the bounds of {@link WorkOption}'s table. Each refusal names the option
+ * as the caller spelt it. Reading an option as a type that it does not have is a bug, and throws even if it is not given.
+ */
 public final class Options {
+    public static final Options NONE = new Options();
+
+    private static final Map<String, WorkOption> BY_NAME = byName();
     private static final int MAX_TEXT_LENGTH = 128 * 1024;
 
     private final Map<WorkOption, Given> given = new EnumMap<>(WorkOption.class);
@@ -37,6 +44,17 @@ public final class Options {
     private final Set<WorkOption> nulls = EnumSet.noneOf(WorkOption.class);
 
     private record Given(String key, JsonNode value) {}
+
+    private Options() {}
+
+    private static Map<String, WorkOption> byName() {
+        Map<String, WorkOption> names = new HashMap<>();
+        for (WorkOption option : WorkOption.values()) {
+            names.put(option.key(), option.keyOwner());
+            names.put(requireNonNullElse(option.duccName(), option.key()), option.keyOwner());
+        }
+        return names;
+    }
 
     public static Options of(JsonNode body) {
         if (!body.isObject()) {
@@ -59,10 +77,11 @@ public final class Options {
     }
 
     private static WorkOption named(String key) {
-        return Arrays.stream(WorkOption.values())
-                .filter(option -> key.equals(option.key()) || key.equals(option.duccName()))
-                .findFirst()
-                .orElseThrow(() -> Refusal.invalid("unknown option '" + Texts.oneLine(key) + "'"));
+        WorkOption option = BY_NAME.get(key);
+        if (option == null) {
+            throw Refusal.invalid("unknown option '" + Texts.oneLine(key) + "'");
+        }
+        return option;
     }
 
     /** These options, with those of {@code changes} in place of their own. */
@@ -74,7 +93,7 @@ public final class Options {
 
     public Options with(WorkOption option, Object value) {
         Options changed = without(Set.of());
-        changed.given.put(option, new Given(option.key(), Json.MAPPER.valueToTree(value)));
+        changed.given.put(option.keyOwner(), new Given(option.key(), Json.MAPPER.valueToTree(value)));
         return changed;
     }
 
@@ -82,6 +101,16 @@ public final class Options {
         Options rest = new Options();
         rest.given.putAll(given);
         rest.given.keySet().removeAll(dropped);
+        return rest;
+    }
+
+    public Options without(OptionGroup group) {
+        return without(group.options());
+    }
+
+    public Options without(Predicate<WorkOption> dropped) {
+        Options rest = without(Set.of());
+        rest.given.keySet().removeIf(dropped);
         return rest;
     }
 
@@ -108,22 +137,43 @@ public final class Options {
 
     /** A switch that is given as false counts as not given. */
     public boolean has(WorkOption option) {
-        Given value = given.get(option);
+        Given value = given.get(option.keyOwner());
         return value != null && !(value.value().isBoolean() && !value.value().booleanValue());
     }
 
-    /** Refuses the first of {@code options} that is given. */
-    public void forbid(Set<WorkOption> options, String why) {
-        for (WorkOption option : options) {
-            if (has(option)) {
-                String key = requireNonNull(given.get(option)).key();
-                throw Refusal.invalid(key + " " + why).about(key);
+    public boolean hasAny(OptionGroup group) {
+        return group.options().stream().anyMatch(this::has);
+    }
+
+    /** Refuses the first option that is given and {@code forbidden}, with its name followed by {@code why}. */
+    public void forbid(Predicate<WorkOption> forbidden, String why) {
+        given.forEach((option, value) -> {
+            if (has(option) && forbidden.test(option)) {
+                throw Refusal.invalid(value.key() + " " + why).about(value.key());
             }
+        });
+    }
+
+    public void forbid(WorkOption option, String why) {
+        forbid(option.keyOwner()::equals, why);
+    }
+
+    public void forbid(OptionGroup group, String why) {
+        forbid(group.options(), why);
+    }
+
+    public void forbid(Set<WorkOption> forbidden, String why) {
+        forbid(forbidden::contains, why);
+    }
+
+    private static void requireType(WorkOption option, OptionType type) {
+        if (option.type() != type) {
+            throw new IllegalArgumentException(option + " is " + option.type() + ", not " + type);
         }
     }
 
     private <T> Optional<T> read(WorkOption option, Function<Given, T> reader) {
-        Given value = given.get(option);
+        Given value = given.get(option.keyOwner());
         try {
             return Optional.ofNullable(value).map(reader);
         } catch (Refusal refusal) {
@@ -134,6 +184,12 @@ public final class Options {
 
     public <T> Optional<T> parsed(WorkOption option, Function<String, T> parser) {
         return read(option, value -> parser.apply(scalar(value.value())));
+    }
+
+    /** Like {@link #parsed}, for an option that has a default. */
+    public <T> T value(WorkOption option, Function<String, T> parser) {
+        String defaultValue = option.defaultValue();
+        return parsed(option, parser).orElseGet(() -> parser.apply(defaultValue));
     }
 
     /** Text that is not empty. */
@@ -147,6 +203,7 @@ public final class Options {
     }
 
     public boolean flag(WorkOption option) {
+        requireType(option, OptionType.BOOLEAN);
         return read(option, value -> {
                     if (!value.value().isBoolean()) {
                         throw Refusal.invalid("it must be true or false");
@@ -156,12 +213,20 @@ public final class Options {
                 .orElse(false);
     }
 
-    public Optional<Integer> count(WorkOption option, int least, int most) {
-        return parsed(option, text -> Counts.parse(text, least, most));
+    /** For an option that has a default. */
+    public int count(WorkOption option) {
+        requireType(option, OptionType.COUNT);
+        return value(option, option::parseCount);
+    }
+
+    public Optional<Integer> countIfGiven(WorkOption option) {
+        requireType(option, OptionType.COUNT);
+        return parsed(option, option::parseCount);
     }
 
     /** A JSON number counts bytes, and any bare number under DUCC's name counts GB. */
     public Optional<Long> size(WorkOption option) {
+        requireType(option, OptionType.SIZE);
         return read(
                 option,
                 value -> Sizes.parse(
@@ -171,8 +236,27 @@ public final class Options {
                                 : value.value().isNumber() ? 1 : 0));
     }
 
-    /** A bare number under DUCC's name counts minutes. Empty for {@code none}. */
-    public Optional<Duration> duration(WorkOption option) {
+    /** For an option that has a default. */
+    public Duration duration(WorkOption option) {
+        requireType(option, OptionType.DURATION);
+        return value(option, text -> {
+            Duration duration = Durations.parse(text);
+            long millis = Math.min(duration.toMillis(), Integer.MAX_VALUE);
+            if (millis < option.min() || millis > option.max()) {
+                throw Refusal.invalid(
+                        "'" + text + "' is not between " + Durations.format(Duration.ofMillis(option.min())) + " and "
+                                + Durations.format(Duration.ofMillis(option.max())));
+            }
+            return duration;
+        });
+    }
+
+    /** Empty for {@code none}, and if it is not given and has no default. */
+    public Optional<Duration> timeout(WorkOption option) {
+        requireType(option, OptionType.TIMEOUT);
+        if (!has(option) && option.hasDefault()) {
+            return Optional.of(Durations.parse(option.defaultValue()));
+        }
         if (parsed(option, text -> text.strip().equalsIgnoreCase("none")).orElse(false)) {
             return Optional.empty();
         }
@@ -189,6 +273,7 @@ public final class Options {
 
     /** From an object with the fields of a record. */
     public <T> Optional<T> object(WorkOption option, Class<T> type) {
+        requireType(option, OptionType.OBJECT);
         return read(option, value -> {
             try {
                 return Json.MAPPER.treeToValue(value.value(), type);
@@ -201,6 +286,7 @@ public final class Options {
     }
 
     public Optional<List<String>> list(WorkOption option) {
+        requireType(option, OptionType.WORDS);
         return read(option, value -> {
             if (!value.value().isArray()) {
                 throw Refusal.invalid("it must be an array of strings");
@@ -221,6 +307,7 @@ public final class Options {
 
     /** From an object of amounts, or from text or an array of texts such as {@code a=1,b=2}. */
     public Quota quota(WorkOption option) {
+        requireType(option, OptionType.RESOURCES);
         return read(
                         option,
                         value -> Quota.parse(String.join(
@@ -241,6 +328,7 @@ public final class Options {
 
     /** From an object, an array of {@code K=V}, or under DUCC's name one of its lists. */
     public SortedMap<String, String> pairs(WorkOption option) {
+        requireType(option, OptionType.VARIABLES);
         return read(
                         option,
                         value -> pairs(
