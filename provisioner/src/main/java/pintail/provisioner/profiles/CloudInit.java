@@ -52,7 +52,7 @@ public final class CloudInit {
         put("runcmd", run);
         return "#cloud-config\n# Traversal order:\n" + comments(profile.nodes())
                 + (leftOut.isEmpty() ? "" : "#\n# Left out, as only an installer can do it:\n" + comments(leftOut))
-                + (config.isEmpty() ? "{}\n" : Yaml.of(config));
+                + YamlWriter.write(config);
     }
 
     private static String comments(List<String> lines) {

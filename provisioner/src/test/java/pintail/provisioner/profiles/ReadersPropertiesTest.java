@@ -129,6 +129,7 @@ class ReadersPropertiesTest {
     void userDataReadsBackAsYaml(@ForAll("texts") String first, @ForAll("texts") String second) {
         Map<String, Object> data = Map.of("files", List.of(Map.of("content", first + "\n" + second + "\n"), first));
 
-        assertThat(new org.yaml.snakeyaml.Yaml().<Object>load(Yaml.of(data))).isEqualTo(data);
+        assertThat(new org.yaml.snakeyaml.Yaml().<Object>load(YamlWriter.write(data)))
+                .isEqualTo(data);
     }
 }
