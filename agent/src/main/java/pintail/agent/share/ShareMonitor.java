@@ -5,42 +5,30 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.ProcessGroup;
 import pintail.agent.launch.LaunchFiles;
-import pintail.protocol.NodeName;
 import pintail.protocol.node.Launch;
-import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.node.ShareStatus.Usage;
-import pintail.protocol.units.Durations;
 import pintail.transport.process.ProcessId;
-import pintail.transport.process.ProcessStat;
-import pintail.transport.process.Termination;
 
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
 final class ShareMonitor {
     private static final Duration TICK = Duration.ofMillis(100);
-
-    private static final Duration SLOWEST_KILL_TICK = Duration.ofSeconds(1);
     private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
-    /** A supervisor ends by itself once its child has, unless it has been stopped. */
-    private static final Duration SUPERVISOR_TIMEOUT = Duration.ofSeconds(1);
 
     /** For the processes that used the memory which a share has given back to end. */
     private static final Duration SHRINK_TIMEOUT = Duration.ofSeconds(10);
 
-    private final NodeName node;
     private final Duration killTimeout;
     private final ShareStore store;
 
@@ -49,7 +37,8 @@ final class ShareMonitor {
     private final LaunchFiles files;
     private final ProcessGroup group;
     private final OutputRelays relays;
-    private final BooleanSupplier inputCut;
+    private final ShareKiller killer;
+    private final EndExplainer explainer;
     private final @Nullable LogGauge gauge;
     private final FileWaitDetector fileWaits = new FileWaitDetector();
     private ShareRecord.Placement placement;
@@ -57,7 +46,6 @@ final class ShareMonitor {
     private @Nullable Long oversizedSince;
     private ShareStatus status;
     private @Nullable End verdict;
-    private ShareOrder.@Nullable Manner signalled;
     private @Nullable RemainingProcesses remaining;
     private long nextMeasure;
     private boolean logExceeded;
@@ -69,8 +57,6 @@ final class ShareMonitor {
             boolean inherited,
             ShareCommands commands,
             BooleanSupplier inputCut) {
-        this.inputCut = inputCut;
-        node = context.node();
         store = context.store();
         killTimeout = context.killTimeout();
         this.inherited = inherited;
@@ -82,6 +68,8 @@ final class ShareMonitor {
         files = store.launchFiles(status.id());
         group = placement.isolation().open(placement.supervisor(), placement.memoryLimit());
         relays = new OutputRelays(files, placement.attached());
+        killer = new ShareKiller(group, placement, files, commands);
+        explainer = new EndExplainer(context.node(), placement.supervisor(), files, relays, inputCut);
         gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, commands::nudge);
     }
 
@@ -100,13 +88,14 @@ final class ShareMonitor {
             }
             commands.pause(remaining == null ? TICK : remaining.pause());
         }
-        boolean survivors = !killAll();
+        boolean survivors = !killer.killAll(killTimeout);
         noteStart();
         noteExcessLog();
         measure(group.totals());
         Usage usage = new Usage(
                 0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
-        End end = survivors ? withSurvivors(end()) : end();
+        End end = explainer.explain(status.pid() != null, verdict, Optional.ofNullable(remaining));
+        end = survivors ? explainer.withSurvivors(end, killTimeout) : end;
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);
         if (survivors) {
             return save(true);
@@ -118,8 +107,8 @@ final class ShareMonitor {
 
     /** Goes on killing a share whose end has been reported, for as long as that takes. */
     ShareRecord untilEmpty() throws IOException, InterruptedException {
-        while (!killAll()) {
-            commands.pause(SLOWEST_KILL_TICK);
+        while (!killer.killAll(killTimeout)) {
+            commands.pause(ShareKiller.SLOWEST_TICK);
         }
         return save(false);
     }
@@ -225,29 +214,8 @@ final class ShareMonitor {
         if (ending.due() || status.pid() == null) {
             return true;
         }
-        if (signalled != ending.manner()) {
-            signalled = ending.manner();
-            signal(signalled);
-        }
+        killer.signal(ending.manner());
         return false;
-    }
-
-    private void signal(ShareOrder.Manner manner) throws IOException {
-        List<ProcessId> members = group.members();
-        Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
-        if (allTerminated()) {
-            targets.addAll(members);
-        }
-        if (manner == ShareOrder.Manner.DRAIN) {
-            ProcessId.signal("HUP", targets);
-        } else {
-            Termination.signal(targets);
-        }
-        ProcessId.wake(members);
-    }
-
-    private boolean allTerminated() {
-        return signalled == ShareOrder.Manner.TERMINATE && placement.first().role() != ShareRecord.Role.JOB_PART;
     }
 
     /** Whether the processes that have outlived the first one may stay a while longer. */
@@ -256,7 +224,7 @@ final class ShareMonitor {
             remaining = new RemainingProcesses(group, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
         }
         return remaining.advance(
-                commands.ending(), allTerminated(), files.exitCode().isPresent());
+                commands.ending(), killer.allTerminated(), files.exitCode().isPresent());
     }
 
     private void decide(Cause cause, String detail) {
@@ -264,99 +232,5 @@ final class ShareMonitor {
             verdict = new End(cause, null, detail);
             save(false);
         }
-    }
-
-    /** Its pid proves nothing by itself, but the supervisor has no other child. */
-    private Optional<ProcessId> firstProcess() throws IOException {
-        return files.pid().stream()
-                .boxed()
-                .flatMap(pid -> ProcessStat.of(pid).stream())
-                .filter(process -> process.parent() == placement.supervisor().pid()
-                        && placement.supervisor().alive())
-                .map(ProcessStat::id)
-                .findFirst();
-    }
-
-    /** Answers whether the share was empty before the patience ran out. */
-    private boolean killAll() throws IOException, InterruptedException {
-        long began = System.nanoTime();
-        // A job process dies first, so that it takes no result from a script whose child has just been killed.
-        if (placement.first().role() == ShareRecord.Role.JOB_PART
-                && !group.members().isEmpty()) {
-            firstProcess().ifPresent(ProcessId::kill);
-        }
-        while (true) {
-            boolean supervised = placement.supervisor().alive();
-            boolean empty = group.kill();
-            if (empty && !supervised) {
-                return true;
-            }
-
-            // In mid-launch the first process may not have entered its cgroup yet.
-            firstProcess().ifPresent(ProcessId::kill);
-            Duration spent = Duration.ofNanos(System.nanoTime() - began);
-            if (spent.compareTo(SUPERVISOR_TIMEOUT) > 0
-                    && placement
-                            .supervisor()
-                            .stat()
-                            .filter(ProcessStat::stopped)
-                            .isPresent()) {
-                ProcessId.wake(List.of(placement.supervisor()));
-            }
-            if (spent.compareTo(killTimeout) > 0) {
-                return false;
-            }
-            commands.pause(Duration.ofMillis(Math.min(SLOWEST_KILL_TICK.toMillis(), 2 + spent.toMillis() / 4)));
-        }
-    }
-
-    private End withSurvivors(End end) {
-        String survivors =
-                "SIGKILL has not ended all its processes on node " + node + " within " + Durations.format(killTimeout);
-        return new End(
-                end.cause(), end.exitCode(), end.detail().isEmpty() ? survivors : end.detail() + "; " + survivors);
-    }
-
-    private End end() throws IOException {
-        OptionalLong exit = files.exitCode();
-        boolean started = status.pid() != null;
-        Integer code = started && exit.isPresent() ? (int) exit.getAsLong() : null;
-        if (verdict != null) {
-            return new End(verdict.cause(), code, verdict.detail());
-        }
-        if (code != null) {
-            return streamCut()
-                    .map(why -> new End(Cause.STREAM_CUT, code, why))
-                    .orElse(new End(
-                            Cause.EXITED,
-                            code,
-                            Optional.ofNullable(remaining)
-                                    .flatMap(RemainingProcesses::remark)
-                                    .orElse("")));
-        }
-        if (exit.isPresent()) {
-            String complaint = files.complaint();
-            String why = complaint.isEmpty() ? "the launch ended with code " + exit.getAsLong() : complaint;
-            return new End(Cause.LAUNCH_FAILED, null, why + " on node " + node);
-        }
-        if (!placement.supervisor().ofThisBoot()) {
-            return new End(Cause.LOST, null, "node " + node + " was rebooted");
-        }
-        return new End(
-                Cause.LOST,
-                null,
-                started
-                        ? "its supervisor on node " + node + " was killed or could not record the exit code"
-                        : "its launch on node " + node + " was interrupted");
-    }
-
-    private Optional<String> streamCut() throws IOException {
-        if (inputCut.getAsBoolean()) {
-            return Optional.of(
-                    "its stdin was cut: the agent of node " + node + " stopped before it had passed on all input");
-        }
-        return relays.cut()
-                .map(why -> why + " on node " + node)
-                .or(() -> Optional.ofNullable(remaining).flatMap(RemainingProcesses::cut));
     }
 }
