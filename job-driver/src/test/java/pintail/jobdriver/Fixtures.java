@@ -111,4 +111,11 @@ public final class Fixtures {
         }
         return all;
     }
+
+    /** Parents die first, so that they cannot replace their children. */
+    static void killTree(ProcessHandle root) {
+        List<ProcessHandle> children = root.children().toList();
+        root.destroyForcibly();
+        children.forEach(Fixtures::killTree);
+    }
 }

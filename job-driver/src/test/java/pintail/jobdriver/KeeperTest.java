@@ -20,7 +20,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.jobdriver.child.ProgramLauncher;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.HostPort;
 import pintail.protocol.Json;
@@ -67,7 +66,7 @@ class KeeperTest {
 
     @AfterEach
     void stopAll() throws IOException {
-        ProgramLauncher.killTree(keeper.toHandle());
+        Fixtures.killTree(keeper.toHandle());
         keeper.onExit().join();
         stopHead();
     }

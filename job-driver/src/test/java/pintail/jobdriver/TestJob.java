@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
-import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
@@ -157,7 +156,7 @@ final class TestJob implements AutoCloseable {
             stdin.write(Json.write(brief).getBytes(UTF_8));
         }
         cleanups.add(() -> {
-            ProgramLauncher.killTree(process.toHandle());
+            Fixtures.killTree(process.toHandle());
             process.onExit().join();
         });
         return process;

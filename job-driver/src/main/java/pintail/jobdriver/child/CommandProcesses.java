@@ -2,6 +2,7 @@ package pintail.jobdriver.child;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.UserContext;
 import pintail.transport.process.BackgroundProcesses;
 import pintail.transport.process.OpenFiles;
+import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 import pintail.transport.process.ProcessTable;
 import pintail.transport.process.ProcessTree;
@@ -49,18 +51,23 @@ public final class CommandProcesses {
         return tree;
     }
 
-    synchronized List<ProcessStat> members() {
+    private synchronized List<ProcessStat> members() {
         return tree().membersIn(ProcessTable.since(System.nanoTime()));
     }
 
-    /** Finds orphans that have replaced their environment. This JVM's children have all its pipes until their exec. */
-    synchronized void addHoldersOf(Set<String> pipes) {
-        ProcessTable.since(System.nanoTime()).byPid().values().stream()
+    /**
+     * Also finds orphans that have replaced their environment, by the pipes that they hold. This JVM's children have all
+     * its pipes until their exec.
+     */
+    synchronized List<ProcessStat> membersWithHoldersOf(Set<String> pipes) {
+        ProcessTable table = ProcessTable.since(System.nanoTime());
+        table.byPid().values().stream()
                 .filter(process -> process.id().pid() != ProcessHandle.current().pid() && !isOwnChild(process))
                 .filter(process -> tree().mayInclude(process))
                 .map(ProcessStat::id)
                 .filter(process -> OpenFiles.of(process.pid()).anyMatch(pipes::contains))
                 .forEach(tree()::add);
+        return tree().membersIn(table);
     }
 
     private static boolean isOwnChild(ProcessStat process) {
@@ -76,6 +83,20 @@ public final class CommandProcesses {
 
     public void terminate() throws IOException {
         Termination.signal(members().stream().map(ProcessStat::id).toList());
+    }
+
+    /** Sends SIGKILL to each, and to any that they start meanwhile. It does not wait for their end. */
+    public void kill() {
+        long deadline = System.nanoTime() + KILL_TIMEOUT.toNanos();
+        Set<ProcessId> killed = new HashSet<>();
+        List<ProcessId> found;
+        do {
+            found = members().stream()
+                    .map(ProcessStat::id)
+                    .filter(id -> !killed.contains(id))
+                    .toList();
+            found.forEach(ProcessId::kill);
+        } while (killed.addAll(found) && System.nanoTime() - deadline < 0);
     }
 
     /** Waits until none is left, and sends SIGKILL after the grace. With no grace, that is left to the agent. */

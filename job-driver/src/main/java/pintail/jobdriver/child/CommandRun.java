@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.transport.process.BackgroundProcesses;
 import pintail.transport.process.ProcessStat;
+import pintail.transport.process.Termination;
 
 /** Watches one command to the end of its output. It polls the pipes, which takes no thread of its own. */
 public final class CommandRun {
@@ -97,14 +98,12 @@ public final class CommandRun {
     }
 
     private List<ProcessStat> leftovers() {
-        tree.addHoldersOf(child.openPipes());
-        return tree.members();
+        return tree.membersWithHoldersOf(child.openPipes());
     }
 
     /** Sends SIGTERM to the command's whole tree, and waits for its end as {@link CommandProcesses#awaitEnd} does. */
     public void stop(@Nullable Duration grace) throws IOException, InterruptedException {
-        tree.addHoldersOf(child.openPipes());
-        tree.terminate();
+        Termination.signal(leftovers().stream().map(ProcessStat::id).toList());
         tree.awaitEnd(grace, this::discardOutputFor);
         discardOutputFor(1);
     }

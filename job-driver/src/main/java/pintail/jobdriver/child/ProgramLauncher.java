@@ -117,11 +117,4 @@ public final class ProgramLauncher {
                         ? " (its first line may name a missing interpreter, or end in a carriage return)"
                         : "");
     }
-
-    /** Parents die first, so that they cannot replace their children. */
-    public static void killTree(ProcessHandle root) {
-        List<ProcessHandle> children = root.children().toList();
-        root.destroyForcibly();
-        children.forEach(ProgramLauncher::killTree);
-    }
 }

@@ -1,7 +1,7 @@
 package pintail.jobdriver.source;
 
 import java.io.IOException;
-import pintail.jobdriver.uima.CasItem;
+import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.uima.DriverUserJvm;
 
 /** The CASes of a UIMA collection reader. */

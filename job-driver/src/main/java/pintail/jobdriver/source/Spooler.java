@@ -21,7 +21,7 @@ import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.Summary;
-import pintail.jobdriver.uima.CasItem;
+import pintail.jobdriver.text.CasItem;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;

@@ -14,7 +14,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.CommandProcesses;
-import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
@@ -105,7 +104,7 @@ final class Worker {
                 intoLine = line.ending() == LineReader.Ending.LIMIT ? intoLine + line.bytes().length : 0;
                 if (answered && intoLine >= MAX_SKIPPED) {
                     log.note("the worker is killed, since its answer has not ended after " + Sizes.format(intoLine));
-                    ProgramLauncher.killTree(process.toHandle());
+                    tree.kill();
                     break;
                 }
             }

@@ -10,11 +10,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.driver.ErrorPolicy;
+import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.userjvm.UserJvmProcess;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.ExitCodes;
@@ -91,7 +93,8 @@ public final class DriverUserJvm implements ErrorPolicy {
     public @Nullable CasItem nextItem() throws InterruptedException {
         Frame frame = items.take();
         return switch (frame.kind()) {
-            case ITEM, BAD_ITEM -> CasItem.of(frame);
+            case ITEM -> new CasItem(Texts.oneLine(frame.text(0)), frame.text(1), frame.text(2));
+            case BAD_ITEM -> new CasItem(Texts.oneLine(frame.text(0)), "", frame.text(1));
             case END_OF_ITEMS -> null;
             default -> throw Refusal.invalid(whyOver(frame));
         };

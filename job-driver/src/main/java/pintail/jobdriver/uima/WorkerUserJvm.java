@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.userjvm.UserJvmProcess;
 import pintail.protocol.Json;

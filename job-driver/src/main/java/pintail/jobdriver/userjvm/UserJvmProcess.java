@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
@@ -31,6 +32,7 @@ public final class UserJvmProcess {
     private static final long FRAMES_WAIT_MILLIS = 2000;
 
     private final Process process;
+    private final CommandProcesses tree;
     private final Stderr output;
     private final DataOutputStream requests;
     private final CountDownLatch lastFrame = new CountDownLatch(1);
@@ -46,8 +48,10 @@ public final class UserJvmProcess {
         List<String> words = new ArrayList<>(List.of(launcher.bash(), "-p", "-c", REDIRECTING, "ducc"));
         words.addAll(launcher.commandOf(new Program.Command(command)));
         ProcessBuilder builder = launcher.builder().command(words).redirectInput(ProcessBuilder.Redirect.PIPE);
+        tree = new CommandProcesses(builder);
         try {
             process = builder.start();
+            tree.startedAs(process.pid());
         } catch (IOException failure) {
             throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
         }
@@ -97,7 +101,7 @@ public final class UserJvmProcess {
         try {
             request.writeTo(requests);
         } catch (IOException dying) {
-            ProgramLauncher.killTree(process.toHandle());
+            tree.kill();
         }
     }
 
@@ -110,7 +114,7 @@ public final class UserJvmProcess {
     public void close(long graceMillis) throws InterruptedException {
         Threads.start("hang-up", this::hangUp);
         if (!process.waitFor(graceMillis, TimeUnit.MILLISECONDS)) {
-            ProgramLauncher.killTree(process.toHandle());
+            tree.kill();
         }
         var unused = lastFrame.await(FRAMES_WAIT_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -119,7 +123,7 @@ public final class UserJvmProcess {
         try {
             requests.close();
         } catch (IOException dying) {
-            ProgramLauncher.killTree(process.toHandle());
+            tree.kill();
         }
     }
 }
