@@ -64,7 +64,7 @@ class AccessIT extends OnSharedCluster {
                 "secret items",
                 "--shell",
                 "echo {}; echo {} >&2; [[ {} == *1 ]]");
-        Path folder = Path.of(job.logDirectory());
+        Path folder = Path.of(job.spec().logDirectory());
         await().until(() -> Files.readString(folder.resolve("ducc.log")).contains(" Completed: "));
         assertThat(shown(owner, job)).as("before any link").contains(SECRET, "log: " + SECRET);
 
@@ -98,8 +98,8 @@ class AccessIT extends OnSharedCluster {
         assertThat(refused.err()).doesNotContain(SECRET);
         WorkView retry =
                 nobody.ducc("retry --current-env --wait --json " + job.id()).json(WorkView.class);
-        assertThat(retry.succeeded()).isFalse();
-        assertThat(retry.reason()).contains("denied").doesNotContain(SECRET);
+        assertThat(retry.status().succeeded()).isFalse();
+        assertThat(retry.status().reason()).contains("denied").doesNotContain(SECRET);
         for (Api reader : List.of(owner, api)) {
             assertThat(shown(reader, job) + shown(reader, retry)).doesNotContain(SECRET);
         }
@@ -142,13 +142,13 @@ class AccessIT extends OnSharedCluster {
                             .body(),
                     WorkView.class);
             works.put(name, work);
-            Path folder = Path.of(work.logDirectory());
+            Path folder = Path.of(work.spec().logDirectory());
             if (name.equals("folder")) {
-                Files.writeString(vault.resolve(WorkFolder.MARKER), work.uuid() + "\n");
+                Files.writeString(vault.resolve(WorkFolder.MARKER), work.spec().uuid() + "\n");
                 plant(nobody, folder, vault);
             } else {
                 nobody.with("FOLDER", folder.toString())
-                        .bash("mkdir -p \"$FOLDER\" && echo " + work.uuid() + " > \"$FOLDER/.ducc-work\"")
+                        .bash("mkdir -p \"$FOLDER\" && echo " + work.spec().uuid() + " > \"$FOLDER/.ducc-work\"")
                         .succeeded();
                 plant(nobody, folder.resolve(name), target);
             }
@@ -160,11 +160,11 @@ class AccessIT extends OnSharedCluster {
             WorkView work = api.awaitCompleted(submitted.id());
             assertThat(work + shown(owner, work) + shown(api, work)).as(name).doesNotContain(SECRET);
             if (name.equals("folder") || name.equals(WorkFolder.MARKER)) {
-                assertThat(work.logDirectory())
+                assertThat(work.spec().logDirectory())
                         .as("it takes another folder")
-                        .isEqualTo(submitted.logDirectory() + ".2");
+                        .isEqualTo(submitted.spec().logDirectory() + ".2");
             } else if (name.equals("process log")) {
-                assertThat(work.reason()).contains("cannot be written by user nobody");
+                assertThat(work.status().reason()).contains("cannot be written by user nobody");
             }
         });
         assertThat(target).hasContent(SECRET);
@@ -182,7 +182,7 @@ class AccessIT extends OnSharedCluster {
                 .isEqualTo(200);
         String prefix = work.id() + "-POP-" + api.nodes().get(0).name() + "-";
         for (long pid = next; pid < next + PIDS_AHEAD; pid++) {
-            Files.createSymbolicLink(Path.of(work.logDirectory(), prefix + pid % most + ".log"), target);
+            Files.createSymbolicLink(Path.of(work.spec().logDirectory(), prefix + pid % most + ".log"), target);
         }
     }
 
@@ -204,8 +204,9 @@ class AccessIT extends OnSharedCluster {
 
         WorkView failed =
                 me.runJob("--range 1-1 --memory 64M --stream --shell", "printf 'con%s\\n' fidential >&2; exit 3");
-        assertThat(failed.reason()).contains("confidential");
-        assertThat(failed.processes()).anyMatch(process -> process.reason().contains("confidential"));
+        assertThat(failed.status().reason()).contains("confidential");
+        assertThat(failed.processes())
+                .anyMatch(process -> process.status().reason().contains("confidential"));
         assertThat(nobody.ducc("status --json " + failed.id()).succeeded().out()
                         + nobody.ducc("why " + failed.id()).succeeded().out())
                 .doesNotContain("confidential");

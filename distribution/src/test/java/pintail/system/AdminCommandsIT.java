@@ -106,7 +106,7 @@ class AdminCommandsIT {
         assertThat(restart.out()).contains("NOTOK: gone: ssh: connect to host gone", "1 node up", "1 drained");
         admin.bash("vary_on far").succeeded();
         WorkView resumed = Api.of(admin).awaitCompleted(job);
-        assertThat(resumed.completion()).isEqualTo(Completion.EndOfJob);
-        assertThat(resumed.schedulingClass()).isEqualTo("site");
+        assertThat(resumed.status().completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(resumed.position().schedulingClass()).isEqualTo("site");
     }
 }

@@ -55,7 +55,9 @@ class ApplicationsIT extends OnSharedCluster {
         me.write(gate + "/go", "");
         me.ducc("wait " + id).succeeded();
         assertThat(runs()).hasSize(tasks).doesNotHaveDuplicates();
-        assertThat(containersOf(id)).hasSize(tasks).allMatch(container -> Objects.equals(container.exitCode(), 0));
+        assertThat(containersOf(id))
+                .hasSize(tasks)
+                .allMatch(container -> Objects.equals(container.status().exitCode(), 0));
         assertThat(view(id).finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
     }
 

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
-import pintail.protocol.api.WorkView;
 import pintail.system.support.Extended;
 import pintail.system.support.InOwnSandbox;
 import pintail.system.support.Outcome;
@@ -52,9 +51,9 @@ class AttachedStreamsIT extends InOwnSandbox {
         assertThat(fullStderr.code()).isEqualTo(125);
         flood.refusedLast(125, "its log is over the limit of 4M");
         assertThat(sandbox.api().allWork())
-                .filteredOn(work -> work.command().toString().contains("read first"))
+                .filteredOn(work -> work.spec().command().toString().contains("read first"))
                 .singleElement()
-                .returns(false, WorkView::succeeded);
+                .returns(false, each -> each.status().succeeded());
     }
 
     @Test
@@ -65,7 +64,9 @@ class AttachedStreamsIT extends InOwnSandbox {
 
             me.bash("ducc run --memory 256M --log-dir small --" + program)
                     .refusedLast(125, "its stdout was cut: No space left on device");
-            assertThat(sandbox.api().allWork()).singleElement().returns(false, WorkView::succeeded);
+            assertThat(sandbox.api().allWork())
+                    .singleElement()
+                    .returns(false, work -> work.status().succeeded());
             Outcome viaducc = me.with("HOME", disk.folder().toString()).bash("viaducc -DDUCC_ATTACH_CONSOLE" + program);
             assertThat(viaducc.out()).contains("its stdout was cut");
             assertThat(viaducc.code()).isEqualTo(125);

@@ -39,7 +39,8 @@ class BackupIT {
                     "until [ {} -le $(cat allowed) ]; do sleep 0.1; done; echo {} | tee -a ran");
             me.write("allowed", "2");
             await().until(() -> old.work(job).items().done() == 2);
-            long oldProcess = old.awaitRunning(running, 1).processes().get(0).pid();
+            long oldProcess =
+                    old.awaitRunning(running, 1).processes().get(0).status().pid();
 
             me.with("DUCC_URL", old.url())
                     .with("DUCC_TOKEN", old.token())
@@ -69,7 +70,7 @@ class BackupIT {
                             .statusCode())
                     .isEqualTo(401);
             assertThat(sandbox.processes()).extracting(ProcessHandle::pid).doesNotContain(oldProcess);
-            assertThat(api.work(running).reason()).contains("restored from a backup");
+            assertThat(api.work(running).status().reason()).contains("restored from a backup");
             assertThat(List.of(job, schedule))
                     .allSatisfy(id ->
                             assertThat(me.ducc("why " + id).succeeded().out()).contains("held since"));
@@ -77,7 +78,9 @@ class BackupIT {
             me.ducc("run --memory 64M -- true").succeeded();
             assertThat(api.work(job).processes())
                     .allMatch(process -> process.state().ended());
-            assertThat(api.get("/api/v1/services/db", ServiceView.class).instances())
+            assertThat(api.get("/api/v1/services/db", ServiceView.class)
+                            .replicas()
+                            .instances())
                     .isEmpty();
             me.ducc("release --work " + running).refused(1, "is not held");
             me.ducc("release --work " + job).succeeded();
@@ -87,7 +90,7 @@ class BackupIT {
                     .doesNotContain("job");
             new Service(api, me, "db").awaitInstance();
             me.write("allowed", "6");
-            assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
+            assertThat(api.awaitCompleted(job).status().completion()).isEqualTo(Completion.EndOfJob);
             assertThat(me.lines("ran")).containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6");
             assertThat(me.results(job)).hasSize(6);
             WorkId fresh = me.submit(RESERVE);
@@ -99,12 +102,12 @@ class BackupIT {
             Api cold = sandbox.up("--cold").api();
             assertThat(List.of(cold.awaitCompleted(fresh), cold.awaitCompleted(next)))
                     .allSatisfy(work -> {
-                        assertThat(work.completion()).isEqualTo(Completion.CanceledBySystem);
-                        assertThat(work.reason()).contains("cold start");
+                        assertThat(work.status().completion()).isEqualTo(Completion.CanceledBySystem);
+                        assertThat(work.status().reason()).contains("cold start");
                     });
             assertThat(cold.work(next).processes()).isEmpty();
             assertThat(cold.work(schedule).state()).isEqualTo(WorkState.Received);
-            assertThat(cold.work(job).succeeded()).isTrue();
+            assertThat(cold.work(job).status().succeeded()).isTrue();
             assertThat(me.ducc("env list").succeeded().out()).contains("lab");
             assertThat(sandbox.state().resolve(StateFolder.COLD_START)).doesNotExist();
         }

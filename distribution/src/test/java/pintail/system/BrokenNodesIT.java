@@ -92,15 +92,15 @@ class BrokenNodesIT {
         api.send("DELETE", "/api/v1/work/" + cancelled.id(), "");
         api.awaitNode(node, NodeView.State.DOWN);
 
-        assertThat(cancelled.awaitCompleted().completion()).isEqualTo(Completion.CanceledByUser);
-        assertThat(program.awaitCompleted().completion()).isEqualTo(Completion.CanceledBySystem);
-        assertThat(program.awaitCompleted().reason()).contains("node " + node + " was silent");
+        assertThat(cancelled.awaitCompleted().status().completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(program.awaitCompleted().status().completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(program.awaitCompleted().status().reason()).contains("node " + node + " was silent");
         assertThat(job.driver(oldDriver.id()).node()).isNotEqualTo(node);
         job.awaitDone(4);
         List<ItemResult> accepted = api.results(job.id());
 
         sandbox.victim(oldDriver).resume();
-        assertThat(job.finish().completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.finish().status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(api.results(job.id())).containsAll(accepted);
         assertThat(job.runs()).containsOnlyOnce(0, 1);
 
@@ -118,9 +118,9 @@ class BrokenNodesIT {
 
         sandbox.agent(first.node()).orElseThrow().pause();
 
-        ServiceView waiting = service.awaitView(view -> view.reason().contains("holds the lock")
+        ServiceView waiting = service.awaitView(view -> view.control().reason().contains("holds the lock")
                 || me.lines("db-starts").size() > 1);
-        assertThat(me.lines("db-starts")).as(waiting.reason()).hasSize(1);
+        assertThat(me.lines("db-starts")).as(waiting.control().reason()).hasSize(1);
         sandbox.resumeAll();
         service.awaitSuccessor(first);
         assertThat(sandbox.victim(first.pid())).isEmpty();
@@ -142,7 +142,7 @@ class BrokenNodesIT {
                 .until(() -> api.nodes().stream().allMatch(node -> node.state() == NodeView.State.UP));
         programs.forEach(Gated::letAllThrough);
         assertThat(programs)
-                .extracting(program -> program.awaitCompleted().exitCode())
+                .extracting(program -> program.awaitCompleted().status().exitCode())
                 .containsExactly(42, 42);
     }
 
@@ -162,8 +162,9 @@ class BrokenNodesIT {
             assertThat(processes)
                     .hasSize(3)
                     .filteredOn(process -> process.state() != ProcessState.Stopped)
-                    .extracting(ProcessView::pid, ProcessView::reason)
-                    .containsExactly(tuple(hung.get(each).pid(), "Unresponsive: silent for 25s"));
+                    .extracting(
+                            view -> view.status().pid(), view -> view.status().reason())
+                    .containsExactly(tuple(hung.get(each).status().pid(), "Unresponsive: silent for 25s"));
         }
     }
 
@@ -180,21 +181,21 @@ class BrokenNodesIT {
                     .extracting(ProcessView::state, process -> process.node().equals(favourite))
                     .containsExactly(tuple(ProcessState.LaunchFailed, true), tuple(ProcessState.Stopped, false));
             await().until(() -> runTrue().size() == 1);
-            assertThat(api.node(favourite).note()).contains("launch");
+            assertThat(api.node(favourite).details().note()).contains("launch");
 
             Gated job = Gated.job(api, me, 4, Map.of("processes", 2, "cpus", "2.5"));
             api.awaitWork(
                     job.id(),
                     work -> work.processes().stream()
                             .anyMatch(process -> process.state() == ProcessState.LaunchFailed));
-            assertThat(job.finish().succeeded()).isTrue();
+            assertThat(job.finish().status().succeeded()).isTrue();
         } finally {
             sandbox.agent(favourite).orElseThrow().terminate();
             api.awaitNode(favourite, NodeView.State.DOWN);
             me.ducc("up").succeeded();
         }
         Gated.reservation(api, me, favourite).awaitRuns(1).workers(1);
-        assertThat(api.node(favourite).note()).isEmpty();
+        assertThat(api.node(favourite).details().note()).isEmpty();
     }
 
     private static List<ProcessView> runTrue() {
@@ -207,7 +208,7 @@ class BrokenNodesIT {
                 me.folder().toString(),
                 "log_dir",
                 "logs")));
-        assertThat(ended.succeeded()).as("%s", ended).isTrue();
+        assertThat(ended.status().succeeded()).as("%s", ended).isTrue();
         return ended.processes();
     }
 
@@ -226,8 +227,10 @@ class BrokenNodesIT {
             Files.writeString(freezer.resolve("freezer.state"), "FROZEN");
             api.send("DELETE", "/api/v1/work/" + program.id(), "");
 
-            assertThat(program.awaitCompleted().processes().get(0).reason()).contains("SIGKILL has not ended", "30s");
-            assertThat(api.awaitNode(N1, NodeView.State.FAULTY).note()).contains("share " + program.id() + ".1");
+            assertThat(program.awaitCompleted().processes().get(0).status().reason())
+                    .contains("SIGKILL has not ended", "30s");
+            assertThat(api.awaitNode(N1, NodeView.State.FAULTY).details().note())
+                    .contains("share " + program.id() + ".1");
             next = Gated.reservation(api, me, N1);
             assertThat(me.ducc("why " + next.id()).succeeded().out()).contains("faulty");
         } finally {

@@ -12,8 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.NodeView;
-import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
@@ -39,7 +37,7 @@ class ClusterLifeIT extends InOwnSandbox {
                 "echo {} >> ran; for gate in 100 200; do [ {} -lt $gate ] || until [ -e open-$gate ]; do sleep 0.1; done; done; echo {}");
         api.awaitRunning(job, 2);
         List<Long> pids = api.awaitWork(job, work -> work.items().done() > 0).processes().stream()
-                .map(ProcessView::pid)
+                .map(process -> process.status().pid())
                 .toList();
         Shell.Running waiting = me.start("", "wait --json " + job);
 
@@ -52,8 +50,10 @@ class ClusterLifeIT extends InOwnSandbox {
         me.write("open-200", "");
 
         WorkView ended = waiting.finish().succeeded().json(WorkView.class);
-        assertThat(ended.completion()).isEqualTo(Completion.EndOfJob);
-        assertThat(ended.processes()).extracting(ProcessView::pid).isEqualTo(pids);
+        assertThat(ended.status().completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(ended.processes())
+                .extracting(process -> process.status().pid())
+                .isEqualTo(pids);
         assertThat(me.ducc("results " + job).succeeded().out().lines())
                 .containsExactlyElementsOf(
                         IntStream.range(0, 300).mapToObj(Integer::toString).toList());
@@ -69,7 +69,7 @@ class ClusterLifeIT extends InOwnSandbox {
                 "submit --range 1-9 --processes 1 --shell", ": {}; setsid sleep 1000 & echo $! > stray; sleep 1000");
         await().until(() -> !me.lines("stray").isEmpty());
         List<Path> cgroups =
-                Cgroups.of(api.awaitRunning(job, 1).processes().get(1).pid());
+                Cgroups.of(api.awaitRunning(job, 1).processes().get(1).status().pid());
         if (killed) {
             kill("/agents/0/pid");
             kill("/head/pid");
@@ -81,10 +81,10 @@ class ClusterLifeIT extends InOwnSandbox {
         assertThat(cgroups).noneMatch(share -> Files.exists(share.getParent()));
         me.ducc("up").succeeded();
         Api again = sandbox.api();
-        assertThat(again.awaitCompleted(job).succeeded()).isFalse();
+        assertThat(again.awaitCompleted(job).status().succeeded()).isFalse();
         assertThat(again.nodes())
                 .singleElement()
-                .extracting(NodeView::freeMemoryBytes)
+                .extracting(node -> node.totals().freeMemoryBytes())
                 .isEqualTo(4 * Sizes.GIB);
     }
 

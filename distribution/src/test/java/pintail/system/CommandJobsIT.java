@@ -29,7 +29,7 @@ class CommandJobsIT extends OnSharedCluster {
                 "--lines files --pipelines 4 --memory 256M --shell",
                 "echo $DUCC_ITEM_INDEX >> checksummed; sha256sum {}");
 
-        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(job.items()).isEqualTo(new ItemCounts(2000L, 2000, 0, 0, 0));
         assertThat(me.ducc("results last").succeeded().out())
                 .isEqualTo(me.bash("xargs -d '\\n' sha256sum < files").out());
@@ -95,7 +95,7 @@ class CommandJobsIT extends OnSharedCluster {
 
         WorkView job = me.runJob("--processes 1 --glob texts/*.txt --output found/{/.}.out -- grep needle");
 
-        assertThat(job.completion()).isEqualTo(Completion.Error);
+        assertThat(job.status().completion()).isEqualTo(Completion.Error);
         assertThat(me.results(job.id()))
                 .extracting(ItemResult::item, ItemResult::exitCode)
                 .containsExactly(tuple("texts/a.txt", 1), tuple("texts/b.txt", 0));
@@ -149,7 +149,7 @@ class CommandJobsIT extends OnSharedCluster {
     @Test
     void aJobWhoseItemsAllFailIsCancelledEarly() {
         WorkView job = me.runJob("--range 1-100000 --processes 1 -- false");
-        assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(job.status().completion()).isEqualTo(Completion.CanceledByDriver);
         assertThat(job.items().failed()).isBetween(100L, 99_999L);
     }
 
@@ -161,13 +161,16 @@ class CommandJobsIT extends OnSharedCluster {
                 .extracting(ItemResult::status)
                 .containsExactly(ItemResult.Status.DONE, ItemResult.Status.FAILED);
 
-        assertThat(me.runJob("--range 1-1 --time-limit 1s -- sleep 1000").reason())
+        assertThat(me.runJob("--range 1-1 --time-limit 1s -- sleep 1000")
+                        .status()
+                        .reason())
                 .isEqualTo("over its time limit of 1s");
     }
 
     @Test
     void noItemsIsAFailure() {
-        assertThat(me.runJob("--glob nothing-*-here -- true").completion()).isEqualTo(Completion.NoWorkItemsFound);
+        assertThat(me.runJob("--glob nothing-*-here -- true").status().completion())
+                .isEqualTo(Completion.NoWorkItemsFound);
     }
 
     @Test
@@ -177,7 +180,7 @@ class CommandJobsIT extends OnSharedCluster {
 
         WorkView job = me.runJob("--range 1-1 --log-dir old-logs -- echo");
 
-        assertThat(job.logDirectory()).isEqualTo(taken + ".2");
+        assertThat(job.spec().logDirectory()).isEqualTo(taken + ".2");
         assertThat(taken.toFile().list()).containsExactly("theirs");
     }
 }

@@ -42,15 +42,15 @@ class DuccOptionsIT extends OnSharedCluster {
                 "umask; ulimit -n; echo \"$DUCC_PROCESS_LOG_PREFIX\" {}");
 
         assertThat(api.results(job.id()).get(0).output().asString())
-                .startsWith("0027\n500\n" + job.logDirectory() + "/" + job.id() + "-JP-n");
+                .startsWith("0027\n500\n" + job.spec().logDirectory() + "/" + job.id() + "-JP-n");
     }
 
     @Test
     void suppressedOutputLeavesNoLog() {
         WorkView work = api.awaitCompleted(reserve("echo out; echo err >&2", "suppress_console_log", true));
 
-        assertThat(work.succeeded()).isTrue();
-        assertThat(Path.of(work.logDirectory())).isDirectoryNotContaining("glob:**-POP-*");
+        assertThat(work.status().succeeded()).isTrue();
+        assertThat(Path.of(work.spec().logDirectory())).isDirectoryNotContaining("glob:**-POP-*");
     }
 
     @Test
@@ -67,7 +67,7 @@ class DuccOptionsIT extends OnSharedCluster {
                         newest -> newest.state() == WorkState.Completed);
 
         assertThat(ended.id()).isEqualTo(forsaken);
-        assertThat(ended.reason()).isEqualTo("its owner has not watched it for 5s");
-        assertThat(api.work(watched).completion()).isEqualTo(Completion.Undefined);
+        assertThat(ended.status().reason()).isEqualTo("its owner has not watched it for 5s");
+        assertThat(api.work(watched).status().completion()).isEqualTo(Completion.Undefined);
     }
 }

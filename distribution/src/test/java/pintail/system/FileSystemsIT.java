@@ -51,11 +51,11 @@ class FileSystemsIT extends InOwnSandbox {
         SoftAssertions.assertSoftly(softly -> {
             softly.assertThat(results).isEqualTo(new Outcome(0, "1\n2\n", ""));
             softly.assertThat(logs.code()).isZero();
-            softly.assertThat(wrongLogs.completion()).isEqualTo(Completion.LaunchFailure);
-            softly.assertThat(wrongLogs.reason()).contains("log folder " + me.folder(), "on node n1");
+            softly.assertThat(wrongLogs.status().completion()).isEqualTo(Completion.LaunchFailure);
+            softly.assertThat(wrongLogs.status().reason()).contains("log folder " + me.folder(), "on node n1");
             softly.assertThat(wrongWorking.err())
                     .contains("working folder " + me.folder() + " is not the one that the submitter saw");
-            softly.assertThat(moved.succeeded()).isTrue();
+            softly.assertThat(moved.status().succeeded()).isTrue();
             softly.assertThat(me.lines("out/2")).containsExactly("2");
             softly.assertThat(local).isEmptyDirectory();
         });
@@ -85,19 +85,21 @@ class FileSystemsIT extends InOwnSandbox {
             List<Gated> jobs = List.of(running, Gated.job(api, me, 3, options));
 
             for (Gated job : jobs) {
-                api.awaitWork(job.id(), work -> work.reason().matches("its driver on n1.* waits for a file system.*"));
+                api.awaitWork(
+                        job.id(),
+                        work -> work.status().reason().matches("its driver on n1.* waits for a file system.*"));
             }
             assertThat(me.ducc("why " + running.id()).out()).contains("waits for a file system", "/disk/");
             assertThat(me.ducc("status " + running.id()).out()).contains("waits for a file system");
             await().during(PROCESS_TIMEOUT.plusSeconds(2))
                     .until(() -> jobs.stream()
                             .flatMap(job -> api.work(job.id()).processes().stream())
-                            .allMatch(process -> process.reason().isEmpty()));
+                            .allMatch(process -> process.status().reason().isEmpty()));
             me.bash("fsfreeze --unfreeze disk").succeeded();
 
             for (Gated job : jobs) {
                 WorkView ended = job.finish();
-                assertThat(ended.completion()).isEqualTo(Completion.EndOfJob);
+                assertThat(ended.status().completion()).isEqualTo(Completion.EndOfJob);
                 assertThat(ended.processes()).hasSize(2);
                 assertThat(job.runs()).containsExactlyInAnyOrder(0, 1, 2);
             }

@@ -19,7 +19,6 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.NodeView;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkState;
@@ -106,7 +105,7 @@ class FlexIT {
     private void theZeroNodeManagerGrowsThenGivesWayToAJob() throws IOException {
         NodeName node = task(view(), "zero").node();
         assertThat(task(view(), "zero").size()).isEqualTo(Resources.NONE);
-        long freeBefore = api.node(node).freeMemoryBytes();
+        long freeBefore = api.node(node).totals().freeMemoryBytes();
         Shell.Running application = submitApplication();
         // A master can repeat a request that YARN has just met, which brings a fourth placeholder for a few seconds.
         Resources three = Resources.of(3 * CONTAINER, 3000);
@@ -141,7 +140,7 @@ class FlexIT {
                         Collections.nCopies(3, task(grown, "zero").port().toString())
                                 .toArray(String[]::new));
         awaitView(view -> task(view, "zero").size().equals(Resources.NONE));
-        assertThat(api.awaitCompleted(job).succeeded()).isTrue();
+        assertThat(api.awaitCompleted(job).status().succeeded()).isTrue();
     }
 
     /** Its containers are larger than the small NodeManager. Each says where it ran, and lasts until there is a gate. */
@@ -198,7 +197,7 @@ class FlexIT {
     }
 
     private int shares() {
-        return api.nodes().stream().mapToInt(NodeView::shares).sum();
+        return api.nodes().stream().mapToInt(node -> node.details().shares()).sum();
     }
 
     private int flex(String route, String body) {

@@ -41,8 +41,8 @@ class FloodIT {
             WorkId worker = submit(api, me, FLOOD, Map.of("kind", "job", "range", "1-1", "stream", true));
 
             assertThat(api.awaitCompleted(program))
-                    .returns(OVER_LIMIT, WorkView::reason)
-                    .returns(137, WorkView::exitCode);
+                    .returns(OVER_LIMIT, work -> work.status().reason())
+                    .returns(137, work -> work.status().exitCode());
             api.awaitWork(command, job -> job.items().failed() == 1);
             me.write("go", "");
             assertEndedForItsLog(api.awaitCompleted(command));
@@ -76,7 +76,7 @@ class FloodIT {
     }
 
     private static void assertEndedForItsLog(WorkView job) {
-        assertThat(job.completion()).isEqualTo(Completion.ProcessFailure);
-        assertThat(job.reason()).isEqualTo("process 2 was " + OVER_LIMIT);
+        assertThat(job.status().completion()).isEqualTo(Completion.ProcessFailure);
+        assertThat(job.status().reason()).isEqualTo("process 2 was " + OVER_LIMIT);
     }
 }

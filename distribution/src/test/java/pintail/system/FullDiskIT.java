@@ -61,9 +61,9 @@ class FullDiskIT {
 
                 disk.free();
                 me.ducc("run --memory 64M -- true").succeeded();
-                assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
+                assertThat(api.awaitCompleted(job).status().completion()).isEqualTo(Completion.EndOfJob);
                 assertThat(me.lines("ran")).hasSize(40);
-                assertThat(api.awaitCompleted(program).exitCode()).isEqualTo(7);
+                assertThat(api.awaitCompleted(program).status().exitCode()).isEqualTo(7);
                 assertThat(Files.readAllLines(sandbox.state().resolve("logs/head.log")))
                         .hasSizeLessThan(10)
                         .anyMatch(line -> line.contains("takes changes again"));

@@ -65,7 +65,7 @@ class InstallIT {
             Outcome demo = user.bash("ducc demo").succeeded();
 
             WorkView job = user.ducc("status last --json").json(WorkView.class);
-            assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+            assertThat(job.status().completion()).isEqualTo(Completion.EndOfJob);
             assertThat(job.items().done()).isGreaterThan(10);
             assertThat(demo.out())
                     .contains(Api.of(user).url(), Long.toString(job.items().done()));

@@ -88,7 +88,7 @@ class ItemOutputIT extends OnSharedCluster {
         WorkView retry = api.awaitCompleted(here.submit("retry " + job.id()));
 
         for (WorkView ended : List.of(job, retry)) {
-            assertThat(ended.completion()).isEqualTo(Completion.Error);
+            assertThat(ended.status().completion()).isEqualTo(Completion.Error);
             assertThat(api.results(ended.id()))
                     .map(ItemResult::error)
                     .containsExactly("", "its output out/x.txt is already that of item 0 (in/a/x.txt)", "");
@@ -145,7 +145,7 @@ class ItemOutputIT extends OnSharedCluster {
 
         here.ducc("cancel " + id + " --process " + process).succeeded();
 
-        assertThat(api.awaitCompleted(id).completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(api.awaitCompleted(id).status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(here.lines("rows").stream().distinct()).hasSize(500);
     }
 
@@ -155,7 +155,7 @@ class ItemOutputIT extends OnSharedCluster {
                 here.runJob(SMALL + "--range 1-3 --stream --shell", "cat; sleep 6; echo whole > summary; exit 3");
 
         assertThat(here.lines("summary")).containsExactly("whole");
-        assertThat(job.completion()).isEqualTo(Completion.Warning);
-        assertThat(job.reason()).contains("end of its input");
+        assertThat(job.status().completion()).isEqualTo(Completion.Warning);
+        assertThat(job.status().reason()).contains("end of its input");
     }
 }

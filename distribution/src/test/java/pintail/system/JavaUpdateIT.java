@@ -35,12 +35,13 @@ rm -rf pintail/cache pintail/classlists
         // Both what runs and what starts from now on meet a helper that refuses them.
         me.write("old/lib/jspawnhelper", "#!/bin/sh\necho 'Incorrect Java version'\nexit 1\n");
         WorkView job = me.runJob("--memory 64M --generator", "echo item", "--", "echo", "{}");
-        assertThat(job.succeeded()).as(job.reason()).isTrue();
+        assertThat(job.status().succeeded()).as(job.status().reason()).isTrue();
 
         me.with("REAL", real.toString())
                 .bash("rm -r old java && ln -s \"$REAL\" java")
                 .succeeded();
         assertThat(me.ducc("run --memory 64M -- echo well").succeeded().out()).isEqualTo("well\n");
-        assertThat(me.runJob("--memory 64M --range 1-1 -- true").succeeded()).isTrue();
+        assertThat(me.runJob("--memory 64M --range 1-1 -- true").status().succeeded())
+                .isTrue();
     }
 }

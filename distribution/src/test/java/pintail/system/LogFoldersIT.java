@@ -33,7 +33,7 @@ class LogFoldersIT extends OnSharedCluster {
     }
 
     private static List<String> modesIn(WorkView work) throws IOException {
-        Path folder = Path.of(work.logDirectory());
+        Path folder = Path.of(work.spec().logDirectory());
         await().until(() -> Files.exists(folder.resolve("ducc.log")));
         try (Stream<Path> files = Files.walk(folder)) {
             return files.map(LogFoldersIT::mode).distinct().toList();
@@ -53,7 +53,8 @@ class LogFoldersIT extends OnSharedCluster {
         assertThat(mode(me.folder().resolve("modes/a.out"))).isEqualTo("rw-r--r--");
         assertThat(mode(me.folder().resolve("modes/logs"))).isEqualTo("rwxr-xr-x");
         assertThat(modesIn(shared)).isSubsetOf("rwxr-x---", "rw-r-----", "rw-------");
-        assertThat(mode(Path.of(shared.logDirectory(), "results.1.journal"))).isEqualTo("rw-r-----");
+        assertThat(mode(Path.of(shared.spec().logDirectory(), "results.1.journal")))
+                .isEqualTo("rw-r-----");
     }
 
     /** Two of its three items are done, and the third runs. */
@@ -65,7 +66,7 @@ class LogFoldersIT extends OnSharedCluster {
     }
 
     private Path folderOf(Gated job) {
-        return Path.of(api.work(job.id()).logDirectory());
+        return Path.of(api.work(job.id()).spec().logDirectory());
     }
 
     /** Returns the items that ran. */
@@ -88,8 +89,8 @@ class LogFoldersIT extends OnSharedCluster {
         job.letAllThrough();
 
         WorkView ended = job.awaitCompleted();
-        assertThat(ended.completion()).isEqualTo(Completion.CanceledByDriver);
-        assertThat(ended.reason()).contains(journal + " was removed");
+        assertThat(ended.status().completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(ended.status().reason()).contains(journal + " was removed");
         assertThat(me.ducc("results " + job.id()).err()).contains("0 of 2 accepted results", "ducc retry");
         assertThat(retry(job, job.id())).containsExactlyInAnyOrder(0, 1, 2);
     }
@@ -97,7 +98,7 @@ class LogFoldersIT extends OnSharedCluster {
     @Test
     void aChangedByteCostsOneResultWhichARetryBringsBack() throws IOException {
         Gated job = partlyDone();
-        assertThat(job.finish().succeeded()).isTrue();
+        assertThat(job.finish().status().succeeded()).isTrue();
         me.ducc("retry " + job.id()).refused(1, "nothing to retry");
         Path journal = folderOf(job).resolve("results.1.journal");
 
@@ -129,9 +130,9 @@ class LogFoldersIT extends OnSharedCluster {
 
         WorkView ended = renamed.awaitCompleted();
         assertThat(folder).doesNotExist();
-        assertThat(ended.completion()).isEqualTo(Completion.DriverInitializationFailure);
-        assertThat(ended.reason()).contains(folder + " does not exist");
-        assertThat(truncated.awaitCompleted().reason()).contains("finds 0 of 2 accepted results");
+        assertThat(ended.status().completion()).isEqualTo(Completion.DriverInitializationFailure);
+        assertThat(ended.status().reason()).contains(folder + " does not exist");
+        assertThat(truncated.awaitCompleted().status().reason()).contains("finds 0 of 2 accepted results");
         assertThat(folderOf(truncated).toFile().list())
                 .filteredOn(name -> name.endsWith(".journal") || name.endsWith(".spool"))
                 .containsOnly("results.1.journal", "items.1.spool");

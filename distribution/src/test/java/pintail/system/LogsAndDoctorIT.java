@@ -86,7 +86,7 @@ class LogsAndDoctorIT extends InOwnSandbox {
         sandbox.up("");
 
         assertThat(finishedLog(me, waiting + ".2")).last().asString().contains("CanceledByUser");
-        await().until(() -> api.work(waiting).logDirectory().endsWith(waiting + ".2"));
+        await().until(() -> api.work(waiting).spec().logDirectory().endsWith(waiting + ".2"));
         me.ducc("down").succeeded();
         assertThat(subjects(me.lines("ducc/logs/" + running + "/ducc.log")))
                 .containsSubsequence("Received", "Running", "Completing", "process 1 ended", "Completed")

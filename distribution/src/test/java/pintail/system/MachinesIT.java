@@ -265,7 +265,7 @@ class MachinesIT {
         soon().until(() -> b.user().ducc("list").code() == 0);
 
         assertThat(sharesOn(b)).containsAll(before);
-        assertThat(node(b).memoryBytes()).isEqualTo(2 * Sizes.GIB);
+        assertThat(node(b).totals().memoryBytes()).isEqualTo(2 * Sizes.GIB);
         assertThat(work(sleeper).state()).isNotEqualTo(WorkState.Completed);
         b.user().ducc("cancel " + sleeper).succeeded();
     }
@@ -286,7 +286,7 @@ class MachinesIT {
         soon().until(() -> !agents.get(c).isAlive());
         assertThat(agents.get(c).exitValue()).isEqualTo(77);
         soon().until(() -> c.processes().isEmpty());
-        assertThat(work(sleeper).completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(work(sleeper).status().completion()).isEqualTo(Completion.CanceledBySystem);
         assertThat(node(c).credential().revoked()).isTrue();
         head.root().ducc("node remove c").succeeded();
         head.root().ducc("node show c").refused(1, "there is no node c");

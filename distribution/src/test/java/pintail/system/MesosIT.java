@@ -76,7 +76,7 @@ class MesosIT extends OnSharedCluster {
             yielding(job)
                     .until(() -> Stream.of(job.id(), framework)
                             .allMatch(id -> Api.runningWorkers(api.work(id)).stream()
-                                            .filter(process -> process.pid() != null)
+                                            .filter(process -> process.status().pid() != null)
                                             .count()
                                     == 2));
             assertThat(decliners)
@@ -85,7 +85,7 @@ class MesosIT extends OnSharedCluster {
             me.write("npm/go", "");
             assertThat(client.finish().succeeded().out().lines().filter(line -> line.contains("TASK_FINISHED")))
                     .hasSize(6);
-            assertThat(api.awaitCompleted(framework).succeeded()).isTrue();
+            assertThat(api.awaitCompleted(framework).status().succeeded()).isTrue();
         } finally {
             client.process().destroyForcibly();
         }
@@ -95,7 +95,8 @@ class MesosIT extends OnSharedCluster {
         for (MesosClient decliner : decliners) {
             decliner.close();
         }
-        assertThat(api.awaitCompleted(decliners.get(0).work()).completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(api.awaitCompleted(decliners.get(0).work()).status().completion())
+                .isEqualTo(Completion.CanceledBySystem);
     }
 
     @Test

@@ -68,7 +68,9 @@ class MonitoringIT extends OnSharedCluster {
 
         await().until(() -> scrape().get(ended) == endedBefore + 1);
         assertThat(scrape().keySet()).noneMatch(series -> series.contains(POOL));
-        double hours = Duration.between(work.submitted(), work.completed()).toMillis() / 3_600_000.0;
+        double hours = Duration.between(work.times().submitted(), work.times().completed())
+                        .toMillis()
+                / 3_600_000.0;
         assertThat(me.ducc("usage --json --pool " + POOL)
                         .succeeded()
                         .json(UsageReport.class)

@@ -219,7 +219,7 @@ class NodeDatabaseIT {
         me.ducc("up").succeeded();
         api = sandbox.api();
 
-        assertThat(api.node(node).attributes())
+        assertThat(api.node(node).details().attributes())
                 .containsAllEntriesOf(
                         Map.of("disk", "ssd", "power", "high", "zone", "b", "rack", "3", "appliance", "login"))
                 .doesNotContainKey("api_token");

@@ -49,13 +49,15 @@ printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
         String run = "run --memory 64M --gpus 1 --disk 1M --env CUDA_DEVICE_ORDER=FASTEST_FIRST -- sh -c";
 
         assertSoftly(softly -> {
-            softly.assertThat(first.memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
-            softly.assertThat(first.note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
+            softly.assertThat(first.totals().memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
+            softly.assertThat(first.details().note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
             softly.assertThat(me.ducc("run --memory 64M --disk 1M -- printenv DUCC_SCRATCH")
                             .out())
                     .startsWith("/var/tmp/");
         });
-        assertThat(await().until(() -> api.node(NODE), node -> node.gpus() == 5).note())
+        assertThat(await().until(() -> api.node(NODE), node -> node.totals().gpus() == 5)
+                        .details()
+                        .note())
                 .doesNotContain("nvidia-smi");
         assertThat(me.ducc(run, show).succeeded().out()).isEqualTo("0 PCI_BUS_ID /var/tmp\n");
 
@@ -64,8 +66,8 @@ printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
                 .succeeded();
 
         assertThat(again.err()).contains("it offers 1 of its 2 GPUs");
-        assertThat(api.node(NODE).gpus()).isEqualTo(1);
-        assertThat(api.node(NODE).memoryBytes()).isEqualTo(3 * Sizes.GIB);
+        assertThat(api.node(NODE).totals().gpus()).isEqualTo(1);
+        assertThat(api.node(NODE).totals().memoryBytes()).isEqualTo(3 * Sizes.GIB);
         assertThat(me.ducc(run, show).succeeded().out()).isEqualTo("3 PCI_BUS_ID " + me.folder() + "\n");
     }
 
@@ -84,9 +86,10 @@ printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
         WorkView job = me.runJob("--range 1-1 --memory 1G --max-process-failures 1 --shell", """
 if mkdir tried-{}; then dd if=/dev/zero of=/dev/null bs=900M count=1; echo half; else echo whole; fi""");
 
-        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(job.items().retried()).isZero();
-        assertThat(job.processes()).anyMatch(process -> process.reason().contains("the node ran out of memory"));
+        assertThat(job.processes())
+                .anyMatch(process -> process.status().reason().contains("the node ran out of memory"));
         assertThat(Json.write(api.results(job.id()))).contains("whole").doesNotContain("half");
     }
 }

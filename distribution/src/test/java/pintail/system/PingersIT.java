@@ -78,7 +78,7 @@ class PingersIT extends OnSharedCluster {
     void unregister() {
         assertThat(api.send("DELETE", "/api/v1/services/pinged", "").statusCode())
                 .isEqualTo(200);
-        await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
+        await().until(() -> api.nodes().stream().allMatch(node -> node.details().shares() == 0));
     }
 
     private Service register(String options, String... command) {
@@ -92,7 +92,9 @@ class PingersIT extends OnSharedCluster {
     }
 
     private static String note(ServiceView service) {
-        return service.instances().isEmpty() ? "" : service.instances().get(0).note();
+        return service.replicas().instances().isEmpty()
+                ? ""
+                : service.replicas().instances().get(0).note();
     }
 
     @Test
@@ -122,12 +124,12 @@ class PingersIT extends OnSharedCluster {
         assertThat(api.work(dependant).state()).isEqualTo(WorkState.WaitingForServices);
 
         Files.createFile(folder.resolve("alive"));
-        assertThat(api.awaitCompleted(dependant).succeeded()).isTrue();
+        assertThat(api.awaitCompleted(dependant).status().succeeded()).isTrue();
         assertThat(note(service.view())).startsWith("not healthy: pinged pid");
 
         Files.createFile(folder.resolve("busy"));
         service.awaitInstances(2);
-        assertThat(service.view().wanted()).isEqualTo(2);
+        assertThat(service.view().replicas().wanted()).isEqualTo(2);
         assertThat(service.ducc("logs", "").succeeded().out())
                 .contains("a0 s0", "a1 s1", "pinging service " + service.view().id());
 
@@ -136,7 +138,7 @@ class PingersIT extends OnSharedCluster {
         assertThat(folder.resolve("stopped")).exists();
 
         Files.createFile(folder.resolve("idle"));
-        service.awaitView(view -> view.mode() == StartMode.ON_DEMAND);
+        service.awaitView(view -> view.control().mode() == StartMode.ON_DEMAND);
     }
 
     @Test
@@ -162,7 +164,9 @@ class PingersIT extends OnSharedCluster {
     void aMissingClassFailsTheLaunchAndAnotherCheckCanTakeItsPlace() {
         Service service = register("--ping-class org.example.Absent -- sleep 1000");
 
-        assertThat(service.awaitView(view -> !view.enabled()).reason())
+        assertThat(service.awaitView(view -> !view.control().enabled())
+                        .control()
+                        .reason())
                 .contains("could not be launched", "the class org.example.Absent is not on the classpath");
 
         service.ducc("modify", "--check-command true").succeeded();

@@ -54,7 +54,7 @@ class PoolCommandsIT extends OnSharedCluster {
         WorkId work = me.submit("run --detach --memory 64M --pool " + TEAM + " -- sleep 600");
         api.awaitRunning(work, 1);
         assertThat(show("root.lab").use().memory())
-                .isEqualTo(api.work(work).share().memoryBytes());
+                .isEqualTo(api.work(work).spec().share().memoryBytes());
         assertThat(me.ducc("pool list").out()).containsSubsequence("root.lab.batch", TEAM, "memory=2G", "root.main");
         me.ducc("pool delete " + TEAM).refused(1, "reservation " + work);
 

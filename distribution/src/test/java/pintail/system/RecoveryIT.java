@@ -37,7 +37,7 @@ class RecoveryIT extends OnSharedCluster {
                 .filter(node -> node.drain() != null)
                 .forEach(node -> me.ducc("node resume " + node.name()).succeeded());
         cancelWhatIsLeft();
-        await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
+        await().until(() -> api.nodes().stream().allMatch(node -> node.details().shares() == 0));
     }
 
     /** Other tests' clusters run on these jars too, and must not notice either. */
@@ -50,7 +50,8 @@ class RecoveryIT extends OnSharedCluster {
     @Test
     void aKilledAgentAndThenAnUpgradedOneReattachAndLearnWhatEndedMeanwhile() {
         Gated job = Gated.job(api, me, 6, Map.of("processes", 1, "machines", "n1"));
-        List<Long> pids = List.of(job.driver(0).pid(), job.workers(1).get(0).pid());
+        List<Long> pids = List.of(
+                job.driver(0).status().pid(), job.workers(1).get(0).status().pid());
 
         for (boolean upgrade : List.of(false, true)) {
             Gated program = Gated.reservation(api, me, N1).awaitRuns(1);
@@ -66,12 +67,16 @@ class RecoveryIT extends OnSharedCluster {
             me.ducc("up").succeeded();
 
             assertThat(program.awaitCompleted())
-                    .extracting(WorkView::completion, WorkView::exitCode)
+                    .extracting(
+                            work -> work.status().completion(),
+                            work -> work.status().exitCode())
                     .containsExactly(Completion.ProgramExit, 42);
             assertThat(program.runs()).hasSize(1);
         }
 
-        assertThat(job.finish().processes()).extracting(ProcessView::pid).isEqualTo(pids);
+        assertThat(job.finish().processes())
+                .extracting(each -> each.status().pid())
+                .isEqualTo(pids);
         assertThat(job.runs()).doesNotHaveDuplicates();
     }
 
@@ -85,12 +90,12 @@ class RecoveryIT extends OnSharedCluster {
         me.ducc("up").succeeded();
 
         WorkView ended = program.awaitCompleted();
-        assertThat(ended.completion()).isEqualTo(Completion.CanceledBySystem);
-        assertThat(ended.reason()).contains("lost its record");
+        assertThat(ended.status().completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(ended.status().reason()).contains("lost its record");
         assertThat(program.runs()).hasSize(1);
         assertThat(process.alive())
                 .as("only a cgroup leads to it")
-                .isEqualTo(api.node(N1).enforcement() == Enforcement.POLLING);
+                .isEqualTo(api.node(N1).details().enforcement() == Enforcement.POLLING);
         process.kill();
     }
 
@@ -111,8 +116,8 @@ class RecoveryIT extends OnSharedCluster {
             sandbox.victim(driver).kill();
         }
         WorkView ended = job.awaitCompleted();
-        assertThat(ended.completion()).isEqualTo(Completion.DriverProcessFailed);
-        assertThat(ended.reason()).contains("6 drivers failed with no item finished", "137");
+        assertThat(ended.status().completion()).isEqualTo(Completion.DriverProcessFailed);
+        assertThat(ended.status().reason()).contains("6 drivers failed with no item finished", "137");
         assertThat(ended.processes())
                 .filteredOn(process -> process.role() == Role.WORKER)
                 .hasSize(1);
@@ -137,7 +142,7 @@ class RecoveryIT extends OnSharedCluster {
                 .isTrue();
         program.letAllThrough();
         assertThat(draining.finish().succeeded().json(NodeView.class).state()).isEqualTo(NodeView.State.DRAINED);
-        assertThat(program.awaitCompleted().exitCode()).isEqualTo(42);
+        assertThat(program.awaitCompleted().status().exitCode()).isEqualTo(42);
         assertThat(job.runs()).doesNotHaveDuplicates();
 
         Gated late = Gated.reservation(api, me, node);
@@ -146,10 +151,11 @@ class RecoveryIT extends OnSharedCluster {
         late.awaitRuns(1);
         job.workers(4);
         me.ducc("node drain --wait --deadline 1s --reason firmware " + node).succeeded();
-        assertThat(late.awaitCompleted().completion()).isEqualTo(Completion.CanceledByAdministrator);
-        assertThat(late.awaitCompleted().reason()).contains("firmware");
+        assertThat(late.awaitCompleted().status().completion()).isEqualTo(Completion.CanceledByAdministrator);
+        assertThat(late.awaitCompleted().status().reason()).contains("firmware");
         assertThat(job.finish())
-                .extracting(WorkView::completion, work -> work.items().retried())
+                .extracting(
+                        work -> work.status().completion(), work -> work.items().retried())
                 .containsExactly(Completion.EndOfJob, 0L);
     }
 

@@ -53,12 +53,12 @@ class ReleasesIT {
             // An ended program was given this variable.
             await().until(() -> !api.backupText().contains("teal"));
             WorkView next = me.runJob("--range 1-2 --memory 64M --class rush --pool root.lab.batch.etl -- true");
-            assertThat(next.succeeded()).isTrue();
+            assertThat(next.status().succeeded()).isTrue();
             assertThat(next.id()).isEqualTo(new WorkId(7));
             // The work is root's, which no other user's agent runs.
             if (Needs.isRoot()) {
                 me.ducc("unreserve " + HELD).succeeded();
-                assertThat(api.awaitCompleted(WAITING).succeeded()).isTrue();
+                assertThat(api.awaitCompleted(WAITING).status().succeeded()).isTrue();
             }
         }
     }
@@ -75,7 +75,7 @@ class ReleasesIT {
 
             // A restore ends reservations and voids tokens.
             assertAnswers(api, release, Set.of("work/" + HELD, "work/" + WAITING, "tokens?all=true"));
-            assertThat(api.awaitCompleted(WAITING).reason()).contains("backup");
+            assertThat(api.awaitCompleted(WAITING).status().reason()).contains("backup");
         }
     }
 

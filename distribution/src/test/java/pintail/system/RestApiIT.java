@@ -123,7 +123,7 @@ class RestApiIT extends OnSharedCluster {
                 .isEqualTo(200);
         api.awaitRunning(job, 2);
         me.ducc("modify last --description renamed").succeeded();
-        assertThat(api.work(job).description()).isEqualTo("renamed");
+        assertThat(api.work(job).spec().description()).isEqualTo("renamed");
     }
 
     @ParameterizedTest
@@ -155,7 +155,7 @@ class RestApiIT extends OnSharedCluster {
                 "{\"range\": \"1-3\", \"command\": [\"true\"], \"working_directory\": \"/no/such/folder\", \"log_dir\": "
                         + Json.write(me.folder().toString()) + "}");
         WorkView job = api.get("/api/v1/work/last?wait=60s", WorkView.class);
-        assertThat(job.completion()).isEqualTo(Completion.LaunchFailure);
-        assertThat(job.reason()).contains("/no/such/folder");
+        assertThat(job.status().completion()).isEqualTo(Completion.LaunchFailure);
+        assertThat(job.status().reason()).contains("/no/such/folder");
     }
 }

@@ -28,7 +28,7 @@ class RetryIT extends OnSharedCluster {
         me.with("INHERITED", "other").ducc("retry last --wait --env ADDED=yes").succeeded();
 
         assertThat(me.ducc("results last").out()).isEqualTo("kept-1 /var/tmp 0 yes\n");
-        Path saved = Path.of(first.logDirectory(), "environment.json");
+        Path saved = Path.of(first.spec().logDirectory(), "environment.json");
         assertThat(Files.getPosixFilePermissions(saved)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         Files.delete(saved);
         me.ducc("retry " + first.id()).refused(1, "--current-env");
@@ -104,10 +104,10 @@ class RetryIT extends OnSharedCluster {
         me.submit("retry --after-any " + hold + " " + first);
         me.submit("retry " + second);
         WorkId last = me.submit("retry " + third);
-        assertThat(api.work(last).reason()).startsWith("it starts after work ");
+        assertThat(api.work(last).status().reason()).startsWith("it starts after work ");
         api.send("DELETE", "/api/v1/work/" + hold, "");
 
-        assertThat(api.awaitCompleted(last).succeeded()).isTrue();
+        assertThat(api.awaitCompleted(last).status().succeeded()).isTrue();
         assertThat(me.lines("moved-1")).containsExactly("made");
     }
 }

@@ -56,12 +56,12 @@ class SchedulingIT extends OnSharedCluster {
         roots.forEach(job -> api.awaitRunning(job, 1));
         me.write("halves-go", "");
         for (WorkId job : List.of(roots.get(0), roots.get(1), second)) {
-            assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
+            assertThat(api.awaitCompleted(job).status().completion()).isEqualTo(Completion.EndOfJob);
             assertThat(me.ducc("results " + job).succeeded().out())
                     .isEqualTo(me.bash("seq 20").out());
         }
         assertThat(api.work(roots.get(0)).processes())
-                .anyMatch(process -> process.reason().startsWith("Forced: preempted for job"));
+                .anyMatch(process -> process.status().reason().startsWith("Forced: preempted for job"));
     }
 
     @Test
@@ -92,6 +92,7 @@ class SchedulingIT extends OnSharedCluster {
 
         assertThat(node.state()).isEqualTo(WorkState.Assigned);
         assertThat(api.get("/api/v1/nodes/" + node.processes().get(0).node(), NodeView.class)
+                        .totals()
                         .freeMemoryBytes())
                 .isZero();
         api.awaitRunning(job, 2);
@@ -146,9 +147,9 @@ class SchedulingIT extends OnSharedCluster {
 
         me.write("after-go", "");
 
-        assertThat(api.awaitCompleted(cleaner).succeeded()).isTrue();
+        assertThat(api.awaitCompleted(cleaner).status().succeeded()).isTrue();
         assertThat(me.results(follower)).extracting(ItemResult::item).containsExactly("made");
-        assertThat(api.work(doomed).reason())
+        assertThat(api.work(doomed).status().reason())
                 .isEqualTo("it was to start after job " + follower + ", which did not succeed (Error)");
         assertThat(me.ducc("run --after " + follower + " -- true").code()).isEqualTo(125);
         assertThat(me.ducc("run --dry-run --after " + follower + " -- true").out())
@@ -180,7 +181,7 @@ class SchedulingIT extends OnSharedCluster {
         await().until(() -> me.lines("stopped-once").size() == 2);
         me.write("stop-go", "");
         assertThat(api.awaitCompleted(job))
-                .extracting(WorkView::completion, WorkView::items)
+                .extracting(work -> work.status().completion(), WorkView::items)
                 .containsExactly(Completion.EndOfJob, new ItemCounts(1L, 1, 0, 0, 1));
     }
 
@@ -189,11 +190,11 @@ class SchedulingIT extends OnSharedCluster {
         Gated job = Gated.job(api, me, 2, Map.of("cpus", 2, "machines", "n1")).awaitRuns(1);
         WorkId run = me.submit("run --detach --machines n1 -- true");
 
-        api.awaitWork(run, work -> !work.reason().isEmpty() || work.state() == WorkState.Completed);
+        api.awaitWork(run, work -> !work.status().reason().isEmpty() || work.state() == WorkState.Completed);
         assertThat(why(run).reason()).contains("process " + job.id() + ".2", "when its running items end");
         job.letThrough(List.of(0));
 
-        assertThat(api.awaitCompleted(run).succeeded()).isTrue();
+        assertThat(api.awaitCompleted(run).status().succeeded()).isTrue();
         job.finish();
         assertThat(job.runs()).containsExactly(0, 1);
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.ServiceView.Instance;
 import pintail.protocol.service.ServiceState;
 import pintail.system.support.Api;
@@ -34,7 +33,7 @@ class ServiceOutagesIT {
                     .containsExactly(first.work(), first.pid());
 
             sandbox.victim(spell.api().work(first.work()).processes().get(0)).pause();
-            assertThat(spell.awaitState(ServiceState.Waiting).addresses())
+            assertThat(spell.awaitState(ServiceState.Waiting).replicas().addresses())
                     .as("its health has expired")
                     .isEmpty();
             Instance second = spell.awaitSuccessor(first);
@@ -49,13 +48,16 @@ class ServiceOutagesIT {
     private static void theHeadRestartsUnderAJob(Sandbox sandbox, Api api) {
         Gated job = Gated.job(api, sandbox.shell(), 6, Map.of("needs", "spell", "processes", 1, "cpus", "0.25"))
                 .awaitRuns(1);
-        List<Long> pids = List.of(job.driver(0).pid(), job.workers(1).get(0).pid());
+        List<Long> pids = List.of(
+                job.driver(0).status().pid(), job.workers(1).get(0).status().pid());
 
         sandbox.head().orElseThrow().kill();
         job.letThrough(List.of(0, 1));
         sandbox.shell().ducc("up").succeeded();
 
-        assertThat(job.finish().processes()).extracting(ProcessView::pid).isEqualTo(pids);
+        assertThat(job.finish().processes())
+                .extracting(process -> process.status().pid())
+                .isEqualTo(pids);
         assertThat(job.runs()).doesNotHaveDuplicates();
     }
 }

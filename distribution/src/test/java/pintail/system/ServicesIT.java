@@ -56,7 +56,7 @@ class ServicesIT extends OnSharedCluster {
                 .filter(node -> node.drain() != null)
                 .forEach(node -> me.ducc("node resume " + node.name()).succeeded());
         cancelWhatIsLeft();
-        await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
+        await().until(() -> api.nodes().stream().allMatch(node -> node.details().shares() == 0));
     }
 
     private Victim program(Instance instance) {
@@ -89,12 +89,12 @@ class ServicesIT extends OnSharedCluster {
                         tuple(ItemResult.Status.FAILED, "the item has no words"),
                         tuple(ItemResult.Status.DONE, "is returned"));
         assertThat(job.items().preempted()).isZero();
-        assertThat(spell.awaitState(ServiceState.Stopped).enabled()).isTrue();
+        assertThat(spell.awaitState(ServiceState.Stopped).control().enabled()).isTrue();
         WorkView instance = api.allWork().stream()
                 .filter(work -> work.kind() == WorkKind.SERVICE)
                 .findFirst()
                 .orElseThrow();
-        assertThat(instance.completed()).isAfter(job.completed().plusSeconds(2));
+        assertThat(instance.times().completed()).isAfter(job.times().completed().plusSeconds(2));
         assertThat(spell.ducc("logs", "").succeeded().out().lines())
                 .filteredOn(line -> line.contains("POST /correct"))
                 .hasSize(3);
@@ -117,8 +117,8 @@ class ServicesIT extends OnSharedCluster {
 
         program(third).kill();
         ServiceView disabled =
-                spell.awaitView(service -> !service.enabled() && service.state() == ServiceState.Stopped);
-        assertThat(disabled.reason()).contains("3 instances failed within 30m", "exited with code 137");
+                spell.awaitView(service -> !service.control().enabled() && service.state() == ServiceState.Stopped);
+        assertThat(disabled.control().reason()).contains("3 instances failed within 30m", "exited with code 137");
 
         spell.ducc("enable", "").succeeded();
         spell.awaitSuccessor(third);
@@ -133,9 +133,9 @@ class ServicesIT extends OnSharedCluster {
 
         // A shutdown would hold it back for a minute.
         await().atMost(Duration.ofSeconds(30))
-                .until(() -> service.view().instances().stream()
+                .until(() -> service.view().replicas().instances().stream()
                         .anyMatch(next -> !next.work().equals(first.work())));
-        assertThat(api.work(first.work()).reason()).startsWith("all work was cancelled");
+        assertThat(api.work(first.work()).status().reason()).startsWith("all work was cancelled");
         service.awaitSuccessor(first);
     }
 
@@ -165,7 +165,7 @@ class ServicesIT extends OnSharedCluster {
 
         WorkView ended = api.awaitCompleted(job);
         assertThat(third.node()).isNotEqualTo(second.node());
-        assertThat(ended.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(ended.status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(ended.items())
                 .extracting(ItemCounts::done, ItemCounts::failed, ItemCounts::retried)
                 .containsExactly(12L, 0L, 0L);
@@ -197,8 +197,8 @@ class ServicesIT extends OnSharedCluster {
 
         service.ducc("modify", "-- sh -c", script, "v2", "good").succeeded();
         service.awaitView(view -> {
-            assertThat(view.addresses()).hasSizeBetween(2, 3);
-            return view.roll().isEmpty();
+            assertThat(view.replicas().addresses()).hasSizeBetween(2, 3);
+            return view.rollout().roll().isEmpty();
         });
         List<Instance> rolled = service.awaitInstances(2);
         assertThat(rolled).extracting(Instance::number).containsExactly(0, 1);
@@ -209,7 +209,7 @@ class ServicesIT extends OnSharedCluster {
         assertThat(service.awaitInstances(2))
                 .extracting(Instance::pid)
                 .isEqualTo(rolled.stream().map(Instance::pid).toList());
-        assertThat(service.view().enabled()).isTrue();
+        assertThat(service.view().control().enabled()).isTrue();
         assertThat(service.view().registration().command()).contains("v2");
     }
 
@@ -245,7 +245,7 @@ class ServicesIT extends OnSharedCluster {
 
         owner.write("ask", "{\"instances\": 5}");
         assertThat(service.awaitInstances(2)).extracting(Instance::number).containsExactly(0, 1);
-        assertThat(service.view().wanted()).isEqualTo(2);
+        assertThat(service.view().replicas().wanted()).isEqualTo(2);
         owner.write("ask", "{\"instances\": 1}");
         service.awaitInstance();
     }
@@ -264,7 +264,7 @@ class ServicesIT extends OnSharedCluster {
         other.ducc("service modify mine --administrators nobody,daemon")
                 .refused(1, "you may not change [administrators]");
         assertThat(other.ducc("service stop mine --wait --json").succeeded().json(ServiceView.class))
-                .extracting(ServiceView::state, ServiceView::enabled)
+                .extracting(ServiceView::state, each -> each.control().enabled())
                 .containsExactly(ServiceState.Stopped, false);
 
         service.ducc("modify", "--unset administrators").succeeded();
@@ -283,10 +283,11 @@ class ServicesIT extends OnSharedCluster {
         WorkView waited = me.runJob(SMALL + " --needs broken --range 1-1 -- true");
 
         assertThat(me.lines("starts")).hasSize(2);
-        assertThat(broken.view().enabled()).isFalse();
-        assertThat(broken.view().reason()).contains("2 instances in a row failed to initialize", "exited with code 3");
-        assertThat(waited.completion()).isEqualTo(Completion.ServicesUnavailable);
-        assertThat(waited.reason()).contains("broken", "disabled");
+        assertThat(broken.view().control().enabled()).isFalse();
+        assertThat(broken.view().control().reason())
+                .contains("2 instances in a row failed to initialize", "exited with code 3");
+        assertThat(waited.status().completion()).isEqualTo(Completion.ServicesUnavailable);
+        assertThat(waited.status().reason()).contains("broken", "disabled");
         assertThat(waited.processes()).isEmpty();
         assertThat(broken.ducc("logs", "").succeeded().out())
                 .contains("no model")
@@ -313,7 +314,7 @@ class ServicesIT extends OnSharedCluster {
         Shell.Running run = me.start("", "run " + SMALL + " --needs front -- printenv DUCC_SERVICE_FRONT");
         store.awaitState(ServiceState.Initializing);
         assertThat(front.view().state()).isEqualTo(ServiceState.Pending);
-        assertThat(front.view().reason()).contains("my-store");
+        assertThat(front.view().control().reason()).contains("my-store");
         WorkView waiting = api.get("/api/v1/work/last", WorkView.class);
         assertThat(waiting.state()).isEqualTo(WorkState.WaitingForServices);
         assertThat(me.ducc("why last").succeeded().out()).contains("front");
@@ -336,10 +337,14 @@ class ServicesIT extends OnSharedCluster {
                     api, me, "outside", "--autostart --check-failures 1 --check-tcp --address 127.0.0.1:" + port);
             outside.awaitState(ServiceState.Available);
         }
-        WorkId keeper =
-                outside.awaitState(ServiceState.Waiting).instances().get(0).work();
+        WorkId keeper = outside.awaitState(ServiceState.Waiting)
+                .replicas()
+                .instances()
+                .get(0)
+                .work();
         Shell.Running run = me.start("", "run " + SMALL + " --needs outside -- printenv DUCC_SERVICE_OUTSIDE");
-        WorkId waiting = outside.awaitView(service -> !service.usedBy().isEmpty())
+        WorkId waiting = outside.awaitView(service -> !service.use().usedBy().isEmpty())
+                .use()
                 .usedBy()
                 .get(0);
         assertThat(api.work(waiting).state()).isEqualTo(WorkState.WaitingForServices);

@@ -44,7 +44,9 @@ class SharesIT extends OnSharedCluster {
         await().until(() -> !me.lines("interrupt-me").isEmpty());
         run.process().destroy();
         run.finish();
-        assertThat(api.get("/api/v1/work/last?wait=60s", WorkView.class).completion())
+        assertThat(api.get("/api/v1/work/last?wait=60s", WorkView.class)
+                        .status()
+                        .completion())
                 .isEqualTo(Completion.CanceledByUser);
     }
 
@@ -57,14 +59,14 @@ class SharesIT extends OnSharedCluster {
         WorkView hog = api.awaitCompleted(me.submit("run --detach --memory 64M -- bash -c", HOG));
         me.write("hog-died", "");
 
-        assertThat(hog.succeeded()).isFalse();
-        assertThat(hog.reason()).contains("ExceededShareSize", "memory");
+        assertThat(hog.status().succeeded()).isFalse();
+        assertThat(hog.status().reason()).contains("ExceededShareSize", "memory");
         ProcessView killed = hog.processes().get(0);
         assertThat(killed.state()).isEqualTo(ProcessState.Killed);
-        assertThat(killed.peakMemoryBytes()).isGreaterThan(60 * Sizes.MIB);
-        assertThat(killed.cpuMillis()).isPositive();
+        assertThat(killed.usage().peakMemoryBytes()).isGreaterThan(60 * Sizes.MIB);
+        assertThat(killed.usage().cpuMillis()).isPositive();
         assertThat(neighbours.stream().map(api::awaitCompleted))
-                .allMatch(WorkView::succeeded)
+                .allMatch(work -> work.status().succeeded())
                 .anyMatch(work -> work.processes().get(0).node().equals(killed.node()));
     }
 
@@ -85,7 +87,7 @@ class SharesIT extends OnSharedCluster {
         WorkView job = nobody.runJob("--range 1-1 --no-replace -- id -u");
 
         assertThat(nobody.ducc("results last").succeeded().out()).isEqualTo("65534\n");
-        assertThat(Files.getOwner(Path.of(job.logDirectory())).getName()).isEqualTo("nobody");
+        assertThat(Files.getOwner(Path.of(job.spec().logDirectory())).getName()).isEqualTo("nobody");
         assertThat(nobody.ducc("list --json").json(WorkView[].class))
                 .allMatch(work -> work.user().value().equals("nobody"));
         nobody.ducc("cancel " + roots).refused(1, "belongs to root");
@@ -100,12 +102,14 @@ class SharesIT extends OnSharedCluster {
         await().until(() -> me.lines("strays").size() == 4);
         List<Long> pids =
                 new ArrayList<>(me.lines("strays").stream().map(Long::valueOf).toList());
-        api.awaitRunning(job, 2).processes().forEach(process -> pids.add(process.pid()));
+        api.awaitRunning(job, 2)
+                .processes()
+                .forEach(process -> pids.add(process.status().pid()));
         List<Path> cgroups = new ArrayList<>();
         for (long pid : pids) {
             cgroups.addAll(Cgroups.of(pid));
         }
-        assertThat(cgroups.isEmpty()).isEqualTo(api.nodes().get(0).enforcement() == Enforcement.POLLING);
+        assertThat(cgroups.isEmpty()).isEqualTo(api.nodes().get(0).details().enforcement() == Enforcement.POLLING);
         assertThat(cgroups).allMatch(Files::isDirectory);
         assertThat(api.jobQueues()).isNotEmpty();
 
@@ -114,13 +118,15 @@ class SharesIT extends OnSharedCluster {
         assertThat(api.work(job))
                 .extracting(
                         WorkView::state,
-                        WorkView::completion,
+                        work -> work.status().completion(),
                         work -> work.items().failed())
                 .containsExactly(WorkState.Completed, Completion.CanceledByUser, 0L);
         assertThat(sandbox.processes()).noneMatch(process -> pids.contains(process.pid()));
         assertThat(cgroups).noneMatch(Files::exists);
         await().until(() -> api.jobQueues().isEmpty());
-        assertThat(api.nodes()).allMatch(node -> node.freeMemoryBytes() == node.memoryBytes());
+        assertThat(api.nodes())
+                .allMatch(
+                        node -> node.totals().freeMemoryBytes() == node.totals().memoryBytes());
     }
 
     @Test
@@ -137,8 +143,9 @@ class SharesIT extends OnSharedCluster {
         me.write("share-go", "");
 
         assertThat(api.awaitCompleted(first))
-                .extracting(WorkView::completion, work -> work.items().done())
+                .extracting(
+                        work -> work.status().completion(), work -> work.items().done())
                 .containsExactly(Completion.EndOfJob, 40L);
-        assertThat(api.awaitCompleted(second).completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(api.awaitCompleted(second).status().completion()).isEqualTo(Completion.EndOfJob);
     }
 }

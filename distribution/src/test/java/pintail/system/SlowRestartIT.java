@@ -9,7 +9,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
@@ -42,6 +41,7 @@ class SlowRestartIT extends InOwnSandbox {
         up.finish().succeeded();
         me.write("go", "");
 
-        assertThat(api.awaitCompleted(program)).returns("code=0", WorkView::reason);
+        assertThat(api.awaitCompleted(program))
+                .returns("code=0", each -> each.status().reason());
     }
 }

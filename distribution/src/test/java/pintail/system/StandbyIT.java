@@ -27,7 +27,6 @@ import org.junit.jupiter.api.extension.TestWatcher;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.NodeView;
-import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.work.WorkState;
@@ -264,7 +263,7 @@ class StandbyIT {
         node.user().write("allowed", Integer.toString(items));
         WorkView now = SOON.until(
                 () -> status(job.id()), work -> work.items().done() == items || work.state() != WorkState.Running);
-        assertThat(now.state()).as(now.reason()).isEqualTo(WorkState.Running);
+        assertThat(now.state()).as(now.status().reason()).isEqualTo(WorkState.Running);
         assertThat(pidsOf(now)).isEqualTo(pidsOf(job));
     }
 
@@ -273,7 +272,7 @@ class StandbyIT {
     }
 
     private static List<Long> pidsOf(WorkView work) {
-        return work.processes().stream().map(ProcessView::pid).toList();
+        return work.processes().stream().map(process -> process.status().pid()).toList();
     }
 
     private static String urlOf(Machine head) {

@@ -18,7 +18,7 @@ class StreamJobsIT extends OnSharedCluster {
     @Test
     void catIsAWorkerThatDoesNothing() {
         WorkView job = me.runJob("--range 1-20000 --stream --pipelines 2 --processes 2 -- cat");
-        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(me.results(job.id()).stream().map(ItemResult::index).toList())
                 .isEqualTo(LongStream.range(0, 20_000).boxed().toList());
     }
@@ -54,8 +54,8 @@ class StreamJobsIT extends OnSharedCluster {
     @Extended
     void aWorkerThatDiesBeforeItIsReadyFailsTheJobWithItsLastWords() {
         WorkView job = me.runJob("--range 1-5 --stream --ready --shell", "echo no model here >&2; exit 3");
-        assertThat(job.completion()).isEqualTo(Completion.ProcessInitializationFailure);
-        assertThat(job.reason()).contains("no model here");
+        assertThat(job.status().completion()).isEqualTo(Completion.ProcessInitializationFailure);
+        assertThat(job.status().reason()).contains("no model here");
     }
 
     @Test

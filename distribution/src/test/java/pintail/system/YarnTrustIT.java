@@ -32,18 +32,20 @@ class YarnTrustIT extends InOwnSandbox {
 
         yarn.ducc("token").refused(1, "gets no token");
         assertThat(before.send("GET", "/api/v1/work", "").statusCode()).isEqualTo(401);
-        assertThat(api.get("/api/v1/services/yarn-rm", ServiceView.class).enabled())
+        assertThat(api.get("/api/v1/services/yarn-rm", ServiceView.class)
+                        .control()
+                        .enabled())
                 .isTrue();
 
         me.ducc("down").succeeded();
         storeAsTheFirstReleaseDid();
         Service manager = new Service(sandbox.up("").api(), me, "yarn-rm");
-        assertThat(manager.view().instances()).isEmpty();
-        assertThat(manager.view().reason()).contains("ducc flex trust");
+        assertThat(manager.view().replicas().instances()).isEmpty();
+        assertThat(manager.view().control().reason()).contains("ducc flex trust");
         me.ducc("service enable yarn-rm").refused(1, "ducc flex trust");
         me.ducc("service start yarn-rm").refused(1, "ducc flex trust");
         me.ducc("flex trust").succeeded();
-        assertThat(manager.view().enabled()).isTrue();
+        assertThat(manager.view().control().enabled()).isTrue();
 
         me.ducc("flex stop --wait").succeeded();
         await().until(() -> yarn.ducc("token").code() == 0);

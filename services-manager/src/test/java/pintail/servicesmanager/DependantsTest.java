@@ -38,7 +38,7 @@ class DependantsTest extends ServedCluster {
 
         assertThat(published.processesOf(id)).isNotEmpty();
         assertThat(work(id).services().addresses())
-                .isEqualTo(Map.of(new ServiceName("web"), view("web").addresses()));
+                .isEqualTo(Map.of(new ServiceName("web"), view("web").replicas().addresses()));
     }
 
     @Test
@@ -97,7 +97,8 @@ class DependantsTest extends ServedCluster {
         passes(instance("web", 0));
 
         assertThat(work(job).services().available()).isTrue();
-        assertThat(work(job).services().addresses()).containsValue(view("web").addresses());
+        assertThat(work(job).services().addresses())
+                .containsValue(view("web").replicas().addresses());
         assertThat(published.find(first).orElseThrow().reason()).startsWith("ServiceMoved");
     }
 
@@ -153,8 +154,8 @@ class DependantsTest extends ServedCluster {
 
         exits(instance("web", 0), 1);
 
-        assertThat(view("web").enabled()).isFalse();
-        assertThat(view("db").wanted()).isZero();
+        assertThat(view("web").control().enabled()).isFalse();
+        assertThat(view("db").replicas().wanted()).isZero();
     }
 
     @Test

@@ -24,7 +24,7 @@ class HealthTest extends ServedCluster {
             exits(instance("web", 0), 1);
             pass(Duration.ofMillis(millis - 1));
             assertThat(instances("web")).isEmpty();
-            assertThat(view("web").reason()).contains("back-off", "exited with code 1");
+            assertThat(view("web").control().reason()).contains("back-off", "exited with code 1");
             restartHead();
             pass(Duration.ofMillis(1));
         }
@@ -33,7 +33,7 @@ class HealthTest extends ServedCluster {
         pass(Duration.ofHours(1));
 
         assertThat(instances("web")).isEmpty();
-        assertThat(view("web").reason())
+        assertThat(view("web").control().reason())
                 .isEqualTo(
                         "disabled: 5 instances failed within 30m, which is its limit; instance 0 (work 5) exited with code 3");
     }
@@ -60,7 +60,7 @@ class HealthTest extends ServedCluster {
 
         fails(instance("web", 0));
 
-        assertThat(view("web").reason())
+        assertThat(view("web").control().reason())
                 .contains("1 instance failed to initialize", "passed no check within 1m: password wrong");
         assertThat(Json.write(view("web", STRANGER)))
                 .contains("passed no check")
@@ -72,11 +72,12 @@ class HealthTest extends ServedCluster {
         register("web", "'autostart': true, 'max_failures': 2");
         exits(instance("web", 0), 137);
         cancel(instance("web", 0));
-        change(map ->
-                supervisors.agents().lose(map, view("web").instances().get(0).node(), "silent"));
+        change(map -> supervisors
+                .agents()
+                .lose(map, view("web").replicas().instances().get(0).node(), "silent"));
 
         assertThat(instances("web")).containsExactly("0 r1 Starting");
-        assertThat(view("web").enabled()).isTrue();
+        assertThat(view("web").control().enabled()).isTrue();
     }
 
     @Test
@@ -87,7 +88,7 @@ class HealthTest extends ServedCluster {
         fails(hung);
         fails(hung);
         assertThat(view("web").state()).isEqualTo(ServiceState.Waiting);
-        assertThat(view("web").addresses()).isEmpty();
+        assertThat(view("web").replicas().addresses()).isEmpty();
 
         fails(hung);
         assertThat(instances("web")).containsExactly("0 r1 Stopping");
@@ -108,7 +109,7 @@ class HealthTest extends ServedCluster {
         silence(1);
         repeatsItself(instance);
         assertThat(view("web").state()).isEqualTo(ServiceState.Waiting);
-        assertThat(view("web").reason()).contains("gone silent");
+        assertThat(view("web").control().reason()).contains("gone silent");
 
         silence(30);
         assertThat(instances("web")).containsExactly("0 r1 Stopping");

@@ -38,15 +38,15 @@ class RandomEventsTest extends ServedCluster {
 
         for (String name : NAMES) {
             ServiceView view = view(name);
-            assertThat(view.roll()).doesNotStartWith("rolling");
-            assertThat(view.instances())
+            assertThat(view.rollout().roll()).doesNotStartWith("rolling");
+            assertThat(view.replicas().instances())
                     .hasSize(view.registration().instances())
-                    .allMatch(instance ->
-                            instance.state() == ServiceState.Available && instance.revision() == view.revision());
+                    .allMatch(instance -> instance.state() == ServiceState.Available
+                            && instance.revision() == view.rollout().revision());
         }
         assertThat(running("web"))
                 .allSatisfy(id -> assertThat(work(id).services().addresses())
-                        .containsValue(view("db").addresses()));
+                        .containsValue(view("db").replicas().addresses()));
     }
 
     private void passesIfItStillRuns(WorkId instance) {
@@ -56,7 +56,7 @@ class RandomEventsTest extends ServedCluster {
     }
 
     private List<WorkId> running(String name) {
-        return view(name).instances().stream()
+        return view(name).replicas().instances().stream()
                 .map(ServiceView.Instance::work)
                 .filter(id -> processOf(id).isPresent())
                 .toList();
@@ -82,22 +82,24 @@ class RandomEventsTest extends ServedCluster {
     }
 
     private void assertAgreement() {
-        List<ServiceView.Instance> all =
-                NAMES.stream().flatMap(name -> view(name).instances().stream()).toList();
+        List<ServiceView.Instance> all = NAMES.stream()
+                .flatMap(name -> view(name).replicas().instances().stream())
+                .toList();
         assertThat(all)
                 .map(ServiceView.Instance::work)
                 .containsExactlyInAnyOrderElementsOf(published.works().values().stream()
                         .filter(work -> work.workload() instanceof InstanceWorkload && !work.completed())
                         .map(Work::id)
                         .toList());
-        assertThat(view("db").instances()).hasSizeLessThanOrEqualTo(1);
-        assertThat(view("web").instances().stream().filter(instance -> instance.state() != ServiceState.Stopping))
-                .hasSizeLessThanOrEqualTo(view("web").wanted() + 1);
+        assertThat(view("db").replicas().instances()).hasSizeLessThanOrEqualTo(1);
+        assertThat(view("web").replicas().instances().stream()
+                        .filter(instance -> instance.state() != ServiceState.Stopping))
+                .hasSizeLessThanOrEqualTo(view("web").replicas().wanted() + 1);
         for (Work job : published.works().values()) {
             if (job.isJob() && job.active() && job.services().available()) {
                 String needed = job.spec().trigger().needs().get(0).value();
                 assertThat(job.services().addresses())
-                        .containsValue(view(needed).addresses());
+                        .containsValue(view(needed).replicas().addresses());
             }
         }
     }

@@ -88,7 +88,7 @@ class RegistryTest extends ServedCluster {
 
         modify("web", "'administrators': 'dev guest'");
 
-        assertThat(services.start(STRANGER, "web", null).wanted()).isOne();
+        assertThat(services.start(STRANGER, "web", null).replicas().wanted()).isOne();
         assertThat(work(instance("web", 0)).user()).isEqualTo(OWNER.user());
         assertThatThrownBy(() -> services.modify(STRANGER, "web", options("'administrators': null")))
                 .hasMessageContaining("belongs to ops");
@@ -118,8 +118,8 @@ class RegistryTest extends ServedCluster {
 
         restartHead(database -> new StoredServices(database).stopAll("this is a trial"));
 
-        assertThat(view("web").wanted()).isZero();
-        assertThat(view("web").reason()).isEqualTo("disabled: this is a trial");
+        assertThat(view("web").replicas().wanted()).isZero();
+        assertThat(view("web").control().reason()).isEqualTo("disabled: this is a trial");
     }
 
     @Test

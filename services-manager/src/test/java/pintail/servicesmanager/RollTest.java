@@ -27,26 +27,27 @@ class RollTest extends ServedCluster {
         restartHead();
         assertThat(instances("web")).containsExactly("0 r1 Stopping", "0 r2 Available", "1 r1 Available");
         stopsWhatIsTold();
-        assertThat(view("web").roll()).isEqualTo("rolling: 1 of 2 instances replaced");
+        assertThat(view("web").rollout().roll()).isEqualTo("rolling: 1 of 2 instances replaced");
         passes(instance("web", 2));
         stopsWhatIsTold();
 
         assertThat(instances("web")).containsExactly("0 r2 Available", "1 r2 Available");
-        assertThat(view("web").roll()).isEmpty();
+        assertThat(view("web").rollout().roll()).isEmpty();
     }
 
     @Test
     void aSuccessorThatDiesUndoesTheChangeButNotTheRules() {
         serve("web", "'instances': 2, 'start_first': true");
-        List<HostPort> addresses = view("web").addresses();
+        List<HostPort> addresses = view("web").replicas().addresses();
 
         modify("web", "'command': ['broken'], 'linger': '1s'");
         exits(instance("web", 1), 2);
 
         ServiceView web = view("web");
-        assertThat(web.roll()).isEqualTo("failed, and revision 1 stays: instance 0 (work 3) exited with code 2");
-        assertThat(web.addresses()).isEqualTo(addresses);
-        assertThat(web.enabled()).isTrue();
+        assertThat(web.rollout().roll())
+                .isEqualTo("failed, and revision 1 stays: instance 0 (work 3) exited with code 2");
+        assertThat(web.replicas().addresses()).isEqualTo(addresses);
+        assertThat(web.control().enabled()).isTrue();
         assertThat(web.registration().command()).containsExactly("serve");
         assertThat(web.registration().lingerMillis()).isEqualTo(1000);
     }
@@ -63,7 +64,7 @@ class RollTest extends ServedCluster {
         stopsWhatIsTold();
 
         assertThat(instances("web")).containsExactly("0 r2 Available", "0 r1 Starting", "1 r1 Available");
-        assertThat(view("web").roll()).contains("failed", "passed no check within 5s");
+        assertThat(view("web").rollout().roll()).contains("failed", "passed no check within 5s");
     }
 
     @Test
@@ -71,12 +72,12 @@ class RollTest extends ServedCluster {
         serve("web", "'memory': '40G', 'instances': 2, 'start_first': true");
 
         modify("web", "'command': ['serve2']");
-        assertThat(view("web").roll())
+        assertThat(view("web").rollout().roll())
                 .startsWith("rolling: 0 of 2 instances replaced; instance 0: ")
                 .contains("memory");
         pass(Duration.ofMinutes(10));
 
-        assertThat(view("web").roll()).contains("failed", "got no share within 10m");
+        assertThat(view("web").rollout().roll()).contains("failed", "got no share within 10m");
         assertThat(instances("web")).containsExactly("0 r1 Available", "1 r1 Available");
     }
 
@@ -105,7 +106,7 @@ class RollTest extends ServedCluster {
     @Test
     void aDrainMovesAnInstanceWithoutAGap() {
         serve("web", "'start_first': true");
-        NodeName from = view("web").instances().get(0).node();
+        NodeName from = view("web").replicas().instances().get(0).node();
 
         change(map -> map.put(NodeLifecycle.drain(
                 map.find(from).orElseThrow(), new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
@@ -114,7 +115,7 @@ class RollTest extends ServedCluster {
         passes(instance("web", 1));
         stopsWhatIsTold();
 
-        assertThat(view("web").instances())
+        assertThat(view("web").replicas().instances())
                 .singleElement()
                 .extracting(ServiceView.Instance::node)
                 .isNotEqualTo(from);
@@ -130,7 +131,7 @@ class RollTest extends ServedCluster {
         passes(instance("db", 0));
 
         assertThat(work(instance("web", 1)).services().addresses())
-                .containsValue(view("db").addresses());
+                .containsValue(view("db").replicas().addresses());
     }
 
     @Test
@@ -143,9 +144,9 @@ class RollTest extends ServedCluster {
         passes(instance("db", 0));
         stopsWhatIsTold();
 
-        assertThat(view("web").enabled()).isTrue();
+        assertThat(view("web").control().enabled()).isTrue();
         assertThat(work(instance("web", 0)).services().addresses())
-                .containsValue(view("db").addresses());
+                .containsValue(view("db").replicas().addresses());
     }
 
     @Test
@@ -177,7 +178,7 @@ class RollTest extends ServedCluster {
     @Test
     void byDefaultADrainStopsAnInstanceBeforeItsSuccessorStarts() {
         serve("db", "");
-        NodeName from = view("db").instances().get(0).node();
+        NodeName from = view("db").replicas().instances().get(0).node();
         change(map -> map.put(NodeLifecycle.drain(
                 map.find(from).orElseThrow(), new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
         pass(Duration.ofSeconds(1));
@@ -189,10 +190,10 @@ class RollTest extends ServedCluster {
     void aChangeOfConstraintsLeavesAnInstanceWhoseNodeMeetsThem() {
         serve("db", "");
 
-        modify("db", "'machines': '" + view("db").instances().get(0).node() + "'");
+        modify("db", "'machines': '" + view("db").replicas().instances().get(0).node() + "'");
 
         assertThat(instances("db")).containsExactly("0 r2 Available");
-        assertThat(view("db").roll()).isEmpty();
+        assertThat(view("db").rollout().roll()).isEmpty();
     }
 
     @Test

@@ -101,7 +101,7 @@ abstract class ServedCluster extends PlannedCluster {
     /** Registers a service that is started at once, and has all its instances pass a check. */
     void serve(String name, String members) {
         register(name, "'autostart': true" + (members.isEmpty() ? "" : ", " + members));
-        view(name).instances().forEach(instance -> passes(instance.work()));
+        view(name).replicas().instances().forEach(instance -> passes(instance.work()));
     }
 
     WorkId submit(String members) {
@@ -131,13 +131,13 @@ abstract class ServedCluster extends PlannedCluster {
 
     /** Such as {@code 0 r1 Available}. */
     List<String> instances(String name) {
-        return view(name).instances().stream()
+        return view(name).replicas().instances().stream()
                 .map(instance -> instance.number() + " r" + instance.revision() + " " + instance.state())
                 .toList();
     }
 
     WorkId instance(String name, int place) {
-        return view(name).instances().get(place).work();
+        return view(name).replicas().instances().get(place).work();
     }
 
     Work work(WorkId id) {
@@ -146,6 +146,7 @@ abstract class ServedCluster extends PlannedCluster {
 
     String reasonOf(WorkId id) {
         return Views.of(work(id), published.processesOf(id), published::usageOf, now, true)
+                .status()
                 .reason();
     }
 

@@ -21,7 +21,7 @@ class StartModesTest extends ServedCluster {
         passes(instance("web", 0));
         cancel(first);
         pass(Duration.ofMinutes(5));
-        assertThat(view("web").usedBy()).containsExactly(second);
+        assertThat(view("web").use().usedBy()).containsExactly(second);
 
         cancel(second);
         restartHead();
@@ -32,7 +32,7 @@ class StartModesTest extends ServedCluster {
         assertThat(view("web").state()).isEqualTo(ServiceState.Stopping);
         stopsWhatIsTold();
         assertThat(view("web").state()).isEqualTo(ServiceState.Stopped);
-        assertThat(view("web").enabled()).isTrue();
+        assertThat(view("web").control().enabled()).isTrue();
     }
 
     @Test
@@ -50,25 +50,25 @@ class StartModesTest extends ServedCluster {
     @Test
     void aStartByHandHoldsItUpUntilAStopWhichDisablesIt() {
         register("web", "'linger': '0s'");
-        assertThat(services.start(OWNER, "web", null).mode()).isEqualTo(StartMode.MANUAL);
-        assertThat(services.start(OWNER, "web", 2).instances()).hasSize(3);
-        assertThat(services.stop(OWNER, "web", 1).wanted()).isEqualTo(2);
+        assertThat(services.start(OWNER, "web", null).control().mode()).isEqualTo(StartMode.MANUAL);
+        assertThat(services.start(OWNER, "web", 2).replicas().instances()).hasSize(3);
+        assertThat(services.stop(OWNER, "web", 1).replicas().wanted()).isEqualTo(2);
 
         ServiceView stopped = services.stop(OWNER, "web", null);
 
         assertThat(stopped.state()).isEqualTo(ServiceState.Stopped);
-        assertThat(stopped.reason()).isEqualTo("disabled: it was stopped by ops");
-        assertThat(services.enable(OWNER, "web").mode()).isEqualTo(StartMode.ON_DEMAND);
-        assertThat(services.start(OWNER, "web", null).wanted()).isOne();
+        assertThat(stopped.control().reason()).isEqualTo("disabled: it was stopped by ops");
+        assertThat(services.enable(OWNER, "web").control().mode()).isEqualTo(StartMode.ON_DEMAND);
+        assertThat(services.start(OWNER, "web", null).replicas().wanted()).isOne();
     }
 
     @Test
     void disablingKeepsInstancesButReplacesNone() {
         serve("web", "'instances': 2");
-        WorkId first = view("web").instances().get(0).work();
+        WorkId first = view("web").replicas().instances().get(0).work();
         services.disable(OWNER, "web");
         exits(instance("web", 0), 1);
-        assertThat(view("web").lastEnded()).isEqualTo(first);
+        assertThat(view("web").replicas().lastEnded()).isEqualTo(first);
         assertThat(instances("web")).containsExactly("1 r1 Available");
 
         services.enable(OWNER, "web");
@@ -115,7 +115,7 @@ class StartModesTest extends ServedCluster {
 
         asks(instance("web", 1), 50, false);
         asks(first, 0, false);
-        assertThat(view("web").wanted()).isEqualTo(3);
+        assertThat(view("web").replicas().wanted()).isEqualTo(3);
 
         asks(instance("web", 1), 0, false);
         stopsWhatIsTold();
@@ -128,7 +128,7 @@ class StartModesTest extends ServedCluster {
 
         asks(instance("web", 0), 5, false);
 
-        assertThat(view("web").wanted()).isEqualTo(2);
+        assertThat(view("web").replicas().wanted()).isEqualTo(2);
     }
 
     @Test
@@ -137,13 +137,13 @@ class StartModesTest extends ServedCluster {
         WorkId instance = instance("web", 0);
 
         advises(instance, false, Duration.ofDays(1), false);
-        assertThat(view("web").mode()).isEqualTo(StartMode.ON_DEMAND);
+        assertThat(view("web").control().mode()).isEqualTo(StartMode.ON_DEMAND);
 
         pass(Duration.ofSeconds(50));
         advises(instance, null, Duration.ofSeconds(10), true);
         pass(Duration.ofSeconds(49));
         assertThat(view("web").state()).isEqualTo(ServiceState.Available);
-        assertThat(view("web").reason()).isEqualTo("disabled: its pinger finds its failures excessive");
+        assertThat(view("web").control().reason()).isEqualTo("disabled: its pinger finds its failures excessive");
 
         pass(Duration.ofSeconds(1));
         assertThat(view("web").state()).isEqualTo(ServiceState.Stopping);

@@ -35,11 +35,13 @@ public final class NodesCommand implements Command {
             table.row(
                     node.name(),
                     node.state(),
-                    Sizes.format(node.freeMemoryBytes()) + " of " + Sizes.format(node.memoryBytes()),
-                    node.freeCpus().toPlainString() + " of " + node.cpus().toPlainString(),
-                    node.freeGpus() + " of " + node.gpus(),
-                    node.shares(),
-                    node.enforcement());
+                    Sizes.format(node.totals().freeMemoryBytes()) + " of "
+                            + Sizes.format(node.totals().memoryBytes()),
+                    node.totals().freeCpus().toPlainString() + " of "
+                            + node.totals().cpus().toPlainString(),
+                    node.totals().freeGpus() + " of " + node.totals().gpus(),
+                    node.details().shares(),
+                    node.details().enforcement());
         }
         caller.terminal().print(table.toString());
         NodesText.warnOfNotes(nodes, caller.terminal());

@@ -34,19 +34,22 @@ public final class NodesText {
         if (up.isEmpty()) {
             return "no node is up" + down;
         }
-        BigDecimal cpus = up.stream().map(NodeView::cpus).reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal cpus = up.stream().map(each -> each.totals().cpus()).reduce(BigDecimal.ZERO, BigDecimal::add);
         return Counts.of(up.size(), "node") + " up with "
-                + Sizes.format(up.stream().mapToLong(NodeView::memoryBytes).sum()) + " of memory, "
+                + Sizes.format(up.stream()
+                        .mapToLong(each -> each.totals().memoryBytes())
+                        .sum()) + " of memory, "
                 + cpus.stripTrailingZeros().toPlainString() + (cpus.compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
-                + " and " + Counts.of(up.stream().mapToLong(NodeView::gpus).sum(), "GPU") + down;
+                + " and "
+                + Counts.of(up.stream().mapToLong(each -> each.totals().gpus()).sum(), "GPU") + down;
     }
 
     /** Nodes on one machine tend to have the same note, which is then given once. */
     public static void warnOfNotes(List<NodeView> nodes, Terminal terminal) {
         nodes.stream()
-                .filter(node -> !node.note().isEmpty())
+                .filter(node -> !node.details().note().isEmpty())
                 .collect(Collectors.groupingBy(
-                        NodeView::note,
+                        each -> each.details().note(),
                         LinkedHashMap::new,
                         Collectors.mapping(node -> node.name().value(), joining(", "))))
                 .forEach((note, names) -> terminal.warn(names + ": " + note));
@@ -56,9 +59,9 @@ public final class NodesText {
         Table facts = new Table()
                 .row("Node", node.name())
                 .row("State", node.state())
-                .row("Nodepool", node.nodepool())
-                .row("Shares", node.shares())
-                .row("Enforcement", node.enforcement())
+                .row("Nodepool", node.details().nodepool())
+                .row("Shares", node.details().shares())
+                .row("Enforcement", node.details().enforcement())
                 .row("Resources", node.resources())
                 .row("Free", node.freeResources());
         CredentialView credential = node.credential();
@@ -77,7 +80,7 @@ public final class NodesText {
             facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
             Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));
         }
-        node.attributes().forEach((name, value) -> facts.row("Attribute", name + "=" + value));
+        node.details().attributes().forEach((name, value) -> facts.row("Attribute", name + "=" + value));
         return facts;
     }
 }

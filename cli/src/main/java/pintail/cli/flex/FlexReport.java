@@ -54,7 +54,10 @@ final class FlexReport {
                 throw Failure.failed("YARN has been stopped");
             }
             if (manager.address() == null) {
-                if (!ServiceApi.of(caller).find(manager.service().value()).enabled()) {
+                if (!ServiceApi.of(caller)
+                        .find(manager.service().value())
+                        .control()
+                        .enabled()) {
                     throw Failure.failed(
                             FlexText.of(manager) + "; `ducc service logs " + manager.service() + "` has its log");
                 }

@@ -80,14 +80,16 @@ final class ServiceLogs {
         while (true) {
             List<WorkId> current = new ArrayList<>(withLogs(service));
             // It may have come and gone between two polls.
-            if (service.lastEnded() != null && !service.lastEnded().equals(start.lastEnded())) {
-                current.add(service.lastEnded());
+            if (service.replicas().lastEnded() != null
+                    && !service.replicas().lastEnded().equals(start.replicas().lastEnded())) {
+                current.add(service.replicas().lastEnded());
             }
             current.forEach(this::reader);
             // One that has gone is read a last time.
             readers.forEach((instance, reader) -> reader.drainIfAvailable(instance));
             readers.keySet().retainAll(current);
-            if (service.state() == ServiceState.Stopped && (service.wanted() == 0 || !service.enabled())) {
+            if (service.state() == ServiceState.Stopped
+                    && (service.replicas().wanted() == 0 || !service.control().enabled())) {
                 return;
             }
             Deadline.pause(PAUSE);
@@ -100,10 +102,12 @@ final class ServiceLogs {
     }
 
     private static List<WorkId> withLogs(ServiceView service) {
-        List<WorkId> placed = service.instances().stream()
+        List<WorkId> placed = service.replicas().instances().stream()
                 .filter(instance -> instance.node() != null)
                 .map(ServiceView.Instance::work)
                 .toList();
-        return placed.isEmpty() ? Stream.ofNullable(service.lastEnded()).toList() : placed;
+        return placed.isEmpty()
+                ? Stream.ofNullable(service.replicas().lastEnded()).toList()
+                : placed;
     }
 }

@@ -55,7 +55,7 @@ final class ServiceReport {
             return fail(service, Exit.TIMED_OUT);
         }
         // The view still tells of a roll that failed before this command.
-        boolean undone = rolling(changed) && service.roll().startsWith("failed");
+        boolean undone = rolling(changed) && service.rollout().roll().startsWith("failed");
         return undone || cannotStart(service) ? fail(service, Exit.FAILED) : print(service);
     }
 
@@ -68,25 +68,27 @@ final class ServiceReport {
     }
 
     private static boolean rolling(ServiceView service) {
-        return service.roll().startsWith("rolling");
+        return service.rollout().roll().startsWith("rolling");
     }
 
     /** One that is Pending has no instance only if a service that it needs is unknown or off. */
     private static boolean cannotStart(ServiceView service) {
-        return !service.enabled()
+        return !service.control().enabled()
                 || (service.state() == ServiceState.Pending
-                        && service.instances().isEmpty());
+                        && service.replicas().instances().isEmpty());
     }
 
     private static boolean settled(ServiceView service) {
         return cannotStart(service)
                 || (service.state() == ServiceState.Available && !rolling(service))
-                || (service.state() == ServiceState.Stopped && service.wanted() == 0);
+                || (service.state() == ServiceState.Stopped
+                        && service.replicas().wanted() == 0);
     }
 
     private static boolean shrunk(ServiceView service) {
-        return service.instances().size() <= service.wanted()
-                && service.instances().stream().noneMatch(instance -> instance.state() == ServiceState.Stopping);
+        return service.replicas().instances().size() <= service.replicas().wanted()
+                && service.replicas().instances().stream()
+                        .noneMatch(instance -> instance.state() == ServiceState.Stopping);
     }
 
     /** Returns the service once it meets the goal, or as it stands at the timeout. */

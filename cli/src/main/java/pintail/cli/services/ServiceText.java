@@ -25,11 +25,17 @@ final class ServiceText {
     /** One line on how it stands, and why. The reason of one that is disabled begins with that word. */
     static String summary(ServiceView service) {
         return Texts.oneLine(name(service) + " is " + service.state()
-                + (service.addresses().isEmpty() ? "" : " at " + commas(service.addresses()))
-                + (service.reason().isEmpty() ? "" : (service.enabled() ? ": " : ", and ") + service.reason())
-                + (service.roll().isEmpty()
+                + (service.replicas().addresses().isEmpty()
                         ? ""
-                        : "; its last change " + (service.roll().startsWith("rolling") ? "is " : "") + service.roll()));
+                        : " at " + commas(service.replicas().addresses()))
+                + (service.control().reason().isEmpty()
+                        ? ""
+                        : (service.control().enabled() ? ": " : ", and ")
+                                + service.control().reason())
+                + (service.rollout().roll().isEmpty()
+                        ? ""
+                        : "; its last change " + (service.rollout().roll().startsWith("rolling") ? "is " : "")
+                                + service.rollout().roll()));
     }
 
     static Table table(List<ServiceView> services) {
@@ -40,13 +46,13 @@ final class ServiceText {
                     service.name(),
                     service.user(),
                     state(service),
-                    service.mode(),
-                    available(service) + "/" + service.wanted(),
-                    service.usedBy().isEmpty()
+                    service.control().mode(),
+                    available(service) + "/" + service.replicas().wanted(),
+                    service.use().usedBy().isEmpty()
                             ? null
                             : WorkText.label(
                                     "",
-                                    service.usedBy().stream()
+                                    service.use().usedBy().stream()
                                             .map(WorkId::toString)
                                             .toList()),
                     WorkText.label(
@@ -59,7 +65,7 @@ final class ServiceText {
     }
 
     static String details(ServiceView service) {
-        return facts(service) + (service.instances().isEmpty() ? "" : "\n" + instances(service));
+        return facts(service) + (service.replicas().instances().isEmpty() ? "" : "\n" + instances(service));
     }
 
     private static Table facts(ServiceView service) {
@@ -67,23 +73,24 @@ final class ServiceText {
         Table facts = new Table()
                 .row("Service", service.name() + " (id " + service.id() + ") of " + service.user())
                 .row("State", state(service));
-        rowUnlessEmpty(facts, "Reason", service.reason());
-        rowUnlessEmpty(facts, "Change", service.roll());
-        rowUnlessEmpty(facts, "Addresses", commas(service.addresses()));
+        rowUnlessEmpty(facts, "Reason", service.control().reason());
+        rowUnlessEmpty(facts, "Change", service.rollout().roll());
+        rowUnlessEmpty(facts, "Addresses", commas(service.replicas().addresses()));
         facts.row(
                         "Instances",
-                        available(service) + " available of " + service.wanted() + " wanted; registered with "
-                                + registration.instances() + bounds(registration))
+                        available(service) + " available of "
+                                + service.replicas().wanted() + " wanted; registered with " + registration.instances()
+                                + bounds(registration))
                 .row(
                         "Mode",
-                        service.mode()
-                                + (service.mode() == StartMode.ON_DEMAND
+                        service.control().mode()
+                                + (service.control().mode() == StartMode.ON_DEMAND
                                         ? ", lingers for "
                                                 + Durations.format(Duration.ofMillis(registration.lingerMillis()))
                                         : ""));
-        rowUnlessEmpty(facts, "Used by", commas(service.usedBy()));
-        if (service.lastUse() != null && service.usedBy().isEmpty()) {
-            facts.row("Last use", service.lastUse().truncatedTo(ChronoUnit.SECONDS));
+        rowUnlessEmpty(facts, "Used by", commas(service.use().usedBy()));
+        if (service.use().lastUse() != null && service.use().usedBy().isEmpty()) {
+            facts.row("Last use", service.use().lastUse().truncatedTo(ChronoUnit.SECONDS));
         }
         rowUnlessEmpty(facts, "Needs", commas(registration.needs()));
         rowUnlessEmpty(facts, "Description", registration.description());
@@ -101,7 +108,7 @@ final class ServiceText {
 
     private static Table instances(ServiceView service) {
         Table table = new Table().row("INSTANCE", "WORK", "NODE", "PID", "STATE", "ADDRESS", "REVISION", "NOTE");
-        for (ServiceView.Instance instance : service.instances()) {
+        for (ServiceView.Instance instance : service.replicas().instances()) {
             table.row(
                     instance.number(),
                     instance.work(),
@@ -116,11 +123,11 @@ final class ServiceText {
     }
 
     private static String state(ServiceView service) {
-        return service.state() + (service.enabled() ? "" : " (disabled)");
+        return service.state() + (service.control().enabled() ? "" : " (disabled)");
     }
 
     private static long available(ServiceView service) {
-        return service.instances().stream()
+        return service.replicas().instances().stream()
                 .filter(instance -> instance.state() == ServiceState.Available)
                 .count();
     }

@@ -56,7 +56,8 @@ public final class AttachedRun {
         works.api().rideOutRestarts(Deadline.never());
         Deadline quiet = Deadline.after(QUIET_WAIT);
         WorkView ended = attach(submitted, works, terminal, work -> explainWait(work, quiet));
-        if (ended.completion() != Completion.ProgramExit || !ended.reason().matches("(code=-?\\d+)?")) {
+        if (ended.status().completion() != Completion.ProgramExit
+                || !ended.status().reason().matches("(code=-?\\d+)?")) {
             terminal.warn(WorkText.sentence(ended));
         }
         return ended;
@@ -64,9 +65,10 @@ public final class AttachedRun {
 
     private void explainWait(WorkView work, Deadline quiet) {
         boolean waiting = work.state().compareTo(WorkState.Assigned) < 0
-                || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
-        if (waiting && quiet.passed() && !work.reason().equals(reasonPrinted)) {
-            reasonPrinted = work.reason();
+                || (work.state() == WorkState.Assigned
+                        && !work.status().reason().isEmpty());
+        if (waiting && quiet.passed() && !work.status().reason().equals(reasonPrinted)) {
+            reasonPrinted = work.status().reason();
             terminal.warn(WorkText.sentence(work));
         }
     }

@@ -23,18 +23,18 @@ public final class LocalLogFolder {
 
     /** The head opens no user's path, so until a process starts it cannot know that an older folder has the name. */
     static Path of(WorkView work) {
-        Path first = Path.of(work.logDirectory());
+        Path first = Path.of(work.spec().logDirectory());
         try {
-            return LogFolderClaim.find(first, work.uuid());
+            return LogFolderClaim.find(first, work.spec().uuid());
         } catch (IOException unreadable) {
             return first;
         }
     }
 
     public static Path claim(WorkView work, int umask) throws IOException {
-        Path first = Path.of(work.logDirectory());
+        Path first = Path.of(work.spec().logDirectory());
         Folders.create(requireNonNull(first.getParent()));
-        return LogFolderClaim.claim(first, work.uuid(), umask);
+        return LogFolderClaim.claim(first, work.spec().uuid(), umask);
     }
 
     /** The umask for the log folder of work that has this environment. The head has checked its form. */

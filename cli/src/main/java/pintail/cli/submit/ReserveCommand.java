@@ -77,8 +77,8 @@ public final class ReserveCommand implements Command {
             WorkView work = submitted;
             String told = "";
             while (waiting(work) && !deadline.passed()) {
-                if (!work.reason().isEmpty() && !work.reason().equals(told)) {
-                    told = work.reason();
+                if (!work.status().reason().isEmpty() && !work.status().reason().equals(told)) {
+                    told = work.status().reason();
                     terminal.warn(WorkText.sentence(work));
                 }
                 work = works.await(work.id(), deadline.cap(pace.next()));

@@ -46,7 +46,9 @@ public final class RunCommand implements Command {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(ended);
         }
-        Integer exitCode = ended.completion() == Completion.ProgramExit ? ended.exitCode() : null;
+        Integer exitCode = ended.status().completion() == Completion.ProgramExit
+                ? ended.status().exitCode()
+                : null;
         return requireNonNullElse(exitCode, Exit.RUN_FAILED);
     }
 }

@@ -41,7 +41,7 @@ public final class SubmitOutput {
             terminal.print(json ? Json.write(answer.putPOJO("why", why)) + "\n" : WhyCommand.text(why));
             return why.never() ? Exit.FAILED : Exit.OK;
         }
-        if (!work.reason().isEmpty()) {
+        if (!work.status().reason().isEmpty()) {
             terminal.warn(WorkText.sentence(work));
         }
         if (!json) {

@@ -60,7 +60,8 @@ public final class ListCommand implements Command {
         for (WorkView work : listing.entries()) {
             boolean job = work.kind() == WorkKind.JOB && work.schedule() == null;
             ItemCounts items = work.items();
-            long age = Math.max(1, Duration.between(work.submitted(), now).toSeconds());
+            long age =
+                    Math.max(1, Duration.between(work.times().submitted(), now).toSeconds());
             table.row(
                     work.id(),
                     work.schedule() == null ? work.kind() : "schedule",
@@ -106,6 +107,6 @@ public final class ListCommand implements Command {
     }
 
     static String description(WorkView work) {
-        return WorkText.label(work.description(), work.command());
+        return WorkText.label(work.spec().description(), work.spec().command());
     }
 }

@@ -42,8 +42,8 @@ final class ProgressLine {
             long seconds = (int) Math.ceil((total - items.finished()) / rate);
             line.add(Durations.format(Duration.ofSeconds(seconds)) + " left");
         }
-        if (!work.reason().isEmpty()) {
-            line.add(Texts.oneLine(work.reason()));
+        if (!work.status().reason().isEmpty()) {
+            line.add(Texts.oneLine(work.status().reason()));
         }
         return line.toString();
     }

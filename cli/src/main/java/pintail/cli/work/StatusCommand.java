@@ -51,8 +51,8 @@ public final class StatusCommand implements Command {
         Table facts = new Table()
                 .row("Work", WorkText.name(work) + " of " + work.user())
                 .row("State", WorkText.state(work));
-        if (!work.reason().isEmpty()) {
-            facts.row("Reason", work.reason());
+        if (!work.status().reason().isEmpty()) {
+            facts.row("Reason", work.status().reason());
         }
         WorkView.Schedule schedule = work.schedule();
         if (schedule != null) {
@@ -68,24 +68,28 @@ public final class StatusCommand implements Command {
                     "Items",
                     WorkText.counts(items) + ", " + items.retried() + " retried, " + items.preempted() + " preempted");
         }
-        if (!work.description().isEmpty()) {
-            facts.row("Description", work.description());
+        if (!work.spec().description().isEmpty()) {
+            facts.row("Description", work.spec().description());
         }
 
-        if (!work.command().isEmpty()) {
-            facts.row("Command", String.join(" ", work.command()));
+        if (!work.spec().command().isEmpty()) {
+            facts.row("Command", String.join(" ", work.spec().command()));
         }
         if (work.framework() == null) {
-            facts.row("Share", WorkText.share(work.share()));
+            facts.row("Share", WorkText.share(work.spec().share()));
         }
-        facts.row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
-                .row("Submitted", work.submitted().truncatedTo(ChronoUnit.SECONDS));
-        if (work.completed() != null) {
-            facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
+        facts.row(
+                        "Class",
+                        work.position().schedulingClass() + " in "
+                                + work.position().pool() + ", priority "
+                                + work.position().priority())
+                .row("Submitted", work.times().submitted().truncatedTo(ChronoUnit.SECONDS));
+        if (work.times().completed() != null) {
+            facts.row("Completed", work.times().completed().truncatedTo(ChronoUnit.SECONDS));
         }
-        return work.command().isEmpty() && work.kind() == WorkKind.RESERVATION
+        return work.spec().command().isEmpty() && work.kind() == WorkKind.RESERVATION
                 ? facts
-                : facts.row("Logs", work.logDirectory());
+                : facts.row("Logs", work.spec().logDirectory());
     }
 
     private static void addFramework(FrameworkView framework, Table facts) {
@@ -109,12 +113,12 @@ public final class StatusCommand implements Command {
                     process.id(),
                     requireNonNullElse(process.label(), process.role().toString()),
                     process.node(),
-                    process.pid(),
+                    process.status().pid(),
                     process.state(),
-                    process.exitCode(),
-                    Sizes.format(process.peakMemoryBytes()),
-                    Durations.format(Duration.ofMillis(process.cpuMillis())),
-                    process.reason());
+                    process.status().exitCode(),
+                    Sizes.format(process.usage().peakMemoryBytes()),
+                    Durations.format(Duration.ofMillis(process.usage().cpuMillis())),
+                    process.status().reason());
         }
         return table;
     }

@@ -58,7 +58,7 @@ public final class Watcher {
         if (watched.state() != WorkState.Completed) {
             return Exit.TIMED_OUT;
         }
-        return watched.succeeded() ? Exit.OK : Exit.FAILED;
+        return watched.status().succeeded() ? Exit.OK : Exit.FAILED;
     }
 
     private WorkView follow(WorkView start, Deadline deadline) {

@@ -43,7 +43,7 @@ public final class WorkText {
     /** The state, or how the work ended. */
     static String state(WorkView work) {
         return work.state() == WorkState.Completed
-                ? work.state() + " (" + work.completion() + ")"
+                ? work.state() + " (" + work.status().completion() + ")"
                 : work.state().toString();
     }
 
@@ -71,20 +71,26 @@ public final class WorkText {
     /** One line on work that has ended: how, why, and after a failure what to type next. */
     public static String summary(WorkView work) {
         StringBuilder line = new StringBuilder(name(work));
-        line.append(work.succeeded() ? " succeeded" : " ended with " + work.completion());
-        if (work.completed() != null) {
-            line.append(work.succeeded() ? " in " : " after ")
-                    .append(Durations.format(Duration.between(work.submitted(), work.completed())));
+        line.append(
+                work.status().succeeded()
+                        ? " succeeded"
+                        : " ended with " + work.status().completion());
+        if (work.times().completed() != null) {
+            line.append(work.status().succeeded() ? " in " : " after ")
+                    .append(Durations.format(Duration.between(
+                            work.times().submitted(), work.times().completed())));
         }
         if (work.kind() == WorkKind.JOB) {
             line.append(" (").append(counts(work.items())).append(')');
         }
         line.append(because(work));
-        return work.succeeded() ? line.toString() : line + advice(work);
+        return work.status().succeeded() ? line.toString() : line + advice(work);
     }
 
     private static String because(WorkView work) {
-        return work.reason().isEmpty() ? "" : ": " + Texts.oneLine(work.reason());
+        return work.status().reason().isEmpty()
+                ? ""
+                : ": " + Texts.oneLine(work.status().reason());
     }
 
     private static String advice(WorkView work) {

@@ -46,7 +46,7 @@ public record ClusterApi(Api api) {
     public NodeView awaitEmpty(NodeView draining) {
         NodeView node = draining;
         api.rideOutRestarts(Deadline.never());
-        while (node.shares() > 0) {
+        while (node.details().shares() > 0) {
             Deadline.pause(Duration.ofMillis(250));
             node = node(node.name());
             if (node.drain() == null) {

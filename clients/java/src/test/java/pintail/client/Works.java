@@ -54,16 +54,10 @@ public final class Works {
                         1,
                         Role.WORKER,
                         new NodeName("n1"),
-                        4711L,
-                        ProcessState.Killed,
-                        137,
-                        "out of\nmemory",
-                        0,
-                        64 << 20,
-                        1500,
+                        new ProcessView.Status(4711L, ProcessState.Killed, 137, "out of\nmemory"),
+                        new ProcessView.Usage(0, 64 << 20, 1500),
                         SHARE,
-                        Instant.EPOCH,
-                        Instant.EPOCH,
+                        new ProcessView.Span(Instant.EPOCH, Instant.EPOCH),
                         null)));
     }
 

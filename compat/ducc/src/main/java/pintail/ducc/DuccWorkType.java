@@ -37,6 +37,6 @@ enum DuccWorkType {
     private boolean covers(WorkView work) {
         return this == JOB
                 ? work.kind() == WorkKind.JOB
-                : work.kind() == WorkKind.RESERVATION && work.command().isEmpty() == (this == RESERVATION);
+                : work.kind() == WorkKind.RESERVATION && work.spec().command().isEmpty() == (this == RESERVATION);
     }
 }

@@ -65,14 +65,17 @@ final class Monitor {
         WorkView work = follow(start, works);
         observe(work);
         if (work.items().failed() > 0) {
-            Path errors = Path.of(work.logDirectory(), "jd.err.log");
+            Path errors = Path.of(work.spec().logDirectory(), "jd.err.log");
             // Only a UIMA job has one.
-            if (Files.exists(errors) || !Files.isDirectory(Path.of(work.logDirectory()))) {
+            if (Files.exists(errors) || !Files.isDirectory(Path.of(work.spec().logDirectory()))) {
                 print("file:" + errors);
             }
         }
         if (work.state() == WorkState.Completed) {
-            print("rationale:" + (work.reason().isEmpty() ? work.completion() : work.reason()));
+            print("rationale:"
+                    + (work.status().reason().isEmpty()
+                            ? work.status().completion()
+                            : work.status().reason()));
         }
         int exitCode = conclude(exitCode(work));
         if (holdsNode(work)) {
@@ -113,10 +116,10 @@ final class Monitor {
     private void observe(WorkView work) {
         if (type == DuccWorkType.MANAGED_RESERVATION && !remoteShown) {
             work.processes().stream()
-                    .filter(process -> process.pid() != null)
+                    .filter(process -> process.status().pid() != null)
                     .findFirst()
                     .ifPresent(process -> {
-                        print("remote:" + process.pid() + "@" + process.node());
+                        print("remote:" + process.status().pid() + "@" + process.node());
                         remoteShown = true;
                     });
         }
@@ -138,7 +141,7 @@ final class Monitor {
     private void printSkippedStates(WorkView work) {
         WorkState last = state;
         if (last != null) {
-            work.states().stream()
+            work.status().states().stream()
                     .dropWhile(passed -> passed != last)
                     .skip(1)
                     .filter(passed -> passed != work.state())
@@ -164,9 +167,10 @@ final class Monitor {
             case JOB -> Objects.equals(work.items().total(), work.items().done()) ? Exit.OK : Exit.FAILED;
             case RESERVATION -> holdsNode(work) ? Exit.OK : Exit.FAILED;
             case MANAGED_RESERVATION ->
-                work.completion() == Completion.ProgramExit
-                        ? requireNonNullElse(work.exitCode(), Exit.FAILED)
-                        : work.completion() == Completion.CanceledBySystem && arguments.has(DuccFlags.ATTACH_CONSOLE)
+                work.status().completion() == Completion.ProgramExit
+                        ? requireNonNullElse(work.status().exitCode(), Exit.FAILED)
+                        : work.status().completion() == Completion.CanceledBySystem
+                                        && arguments.has(DuccFlags.ATTACH_CONSOLE)
                                 ? Exit.RUN_FAILED
                                 : Exit.FAILED;
         };

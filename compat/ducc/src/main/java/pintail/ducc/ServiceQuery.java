@@ -29,26 +29,29 @@ final class ServiceQuery {
         facts.put(
                 "Implementors",
                 listed(
-                        service.instances().stream().map(instance -> instance.work() + "." + instance.number()),
+                        service.replicas().instances().stream()
+                                .map(instance -> instance.work() + "." + instance.number()),
                         "(N/A)"));
-        facts.put("References", listed(service.usedBy().stream(), "None"));
+        facts.put("References", listed(service.use().usedBy().stream(), "None"));
         facts.put("Dependencies", listed(registration.needs().stream(), "none"));
         facts.put("Service State", service.state());
         facts.put(
                 "Ping Active",
                 !registration.check().isEmpty()
-                        && service.instances().stream().anyMatch(instance -> instance.node() != null));
+                        && service.replicas().instances().stream().anyMatch(instance -> instance.node() != null));
         facts.put("Start Mode", startMode(service));
         facts.put(
                 "Last Use",
-                service.lastUse() == null ? "N/A" : service.lastUse().truncatedTo(ChronoUnit.SECONDS));
-        if (service.enabled() && !service.reason().isEmpty()) {
-            facts.put("Errors", service.reason());
+                service.use().lastUse() == null
+                        ? "N/A"
+                        : service.use().lastUse().truncatedTo(ChronoUnit.SECONDS));
+        if (service.control().enabled() && !service.control().reason().isEmpty()) {
+            facts.put("Errors", service.control().reason());
         }
         facts.put(
                 "Service Statistics",
                 listed(
-                        service.instances().stream()
+                        service.replicas().instances().stream()
                                 .map(ServiceView.Instance::note)
                                 .filter(note -> !note.isEmpty())
                                 .limit(1),
@@ -60,10 +63,12 @@ final class ServiceQuery {
     }
 
     static String startMode(ServiceView service) {
-        return (service.mode() == StartMode.ON_DEMAND ? "reference" : service.mode())
-                + (service.enabled()
+        return (service.control().mode() == StartMode.ON_DEMAND
+                        ? "reference"
+                        : service.control().mode())
+                + (service.control().enabled()
                         ? ", Enabled"
-                        : ", Disabled; reason: " + service.reason().replaceFirst("^disabled: ", ""));
+                        : ", Disabled; reason: " + service.control().reason().replaceFirst("^disabled: ", ""));
     }
 
     private static String listed(Stream<?> values, String none) {

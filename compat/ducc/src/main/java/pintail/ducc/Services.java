@@ -151,7 +151,7 @@ final class Services implements DuccCommand {
             case ENABLE -> services.enable(id);
             case DISABLE -> services.disable(id);
             case OBSERVE, IGNORE -> {
-                if (service.mode() == StartMode.AUTOSTART) {
+                if (service.control().mode() == StartMode.AUTOSTART) {
                     throw Refusal.conflict("it starts by itself: first give --modify " + id + " --autostart false");
                 }
                 StartMode mode = verb == Verb.OBSERVE ? StartMode.ON_DEMAND : StartMode.MANUAL;

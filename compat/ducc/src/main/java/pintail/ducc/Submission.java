@@ -73,7 +73,7 @@ final class Submission {
     }
 
     private void announce(WorkView work) {
-        if (!work.reason().isEmpty() && work.state() != WorkState.WaitingForServices) {
+        if (!work.status().reason().isEmpty() && work.state() != WorkState.WaitingForServices) {
             warn(WorkText.sentence(work));
         }
         if (type != DuccWorkType.RESERVATION) {
@@ -83,7 +83,7 @@ final class Submission {
                             name,
                             arguments,
                             request,
-                            work.schedulingClass(),
+                            work.position().schedulingClass(),
                             caller)
                     .ifPresent(this::warn);
         }

@@ -53,16 +53,10 @@ class JobCommandsTest extends DuccTestBase {
                                         i + 1,
                                         i == 0 ? Role.DRIVER : Role.WORKER,
                                         new NodeName("n1"),
-                                        70L + i,
-                                        states[i],
-                                        null,
-                                        "",
-                                        0,
-                                        0,
-                                        0,
+                                        new ProcessView.Status(70L + i, states[i], null, ""),
+                                        new ProcessView.Usage(0, 0, 0),
                                         Works.SHARE,
-                                        Instant.EPOCH,
-                                        null,
+                                        new ProcessView.Span(Instant.EPOCH, null),
                                         null))
                                 .toList());
     }

@@ -68,39 +68,45 @@ final class Audit {
         }
         softly.assertThat(work)
                 .as("the end of %s is final", id)
-                .extracting(WorkView::description, WorkView::completion, WorkView::completed, WorkView::items)
-                .containsExactly(order.key(), first.completion(), first.completed(), first.items());
+                .extracting(
+                        each -> each.spec().description(),
+                        each -> each.status().completion(),
+                        each -> each.times().completed(),
+                        WorkView::items)
+                .containsExactly(
+                        order.key(), first.status().completion(), first.times().completed(), first.items());
         softly.assertThat(isExplained(order, work))
                 .as("the faults explain %s", work)
                 .isTrue();
         count("submissions", 1);
-        count("submissions: " + order.kind() + " ended as " + work.completion(), 1);
+        count("submissions: " + order.kind() + " ended as " + work.status().completion(), 1);
         List<String> runs = shell.lines("ran/" + order.key());
         if (order.isJob()) {
             checkResults(order, work, runs);
         } else {
             softly.assertThat(runs.size())
                     .as("runs of %s", work)
-                    .isBetween(work.completion() == Completion.ProgramExit ? 1 : 0, 1);
+                    .isBetween(work.status().completion() == Completion.ProgramExit ? 1 : 0, 1);
         }
         for (ProcessView process : work.processes()) {
-            count("processes lost with their node", process.reason().contains("was silent for") ? 1 : 0);
-            count("processes preempted", process.reason().startsWith("Forced") ? 1 : 0);
-            count("processes replaced as hung", process.reason().startsWith("Unresponsive") ? 1 : 0);
+            count("processes lost with their node", process.status().reason().contains("was silent for") ? 1 : 0);
+            count("processes preempted", process.status().reason().startsWith("Forced") ? 1 : 0);
+            count("processes replaced as hung", process.status().reason().startsWith("Unresponsive") ? 1 : 0);
         }
     }
 
     private boolean isExplained(Order order, WorkView work) {
         long workersHit = faults.hitsOn(work, Role.WORKER);
-        return switch (work.completion()) {
+        return switch (work.status().completion()) {
             case EndOfJob -> order.isJob();
             case Warning -> workersHit > 0;
             case Error, ProcessInitializationFailure -> workersHit >= POISON_DEATHS;
             case DriverProcessFailed -> faults.hitsOn(work, Role.DRIVER) >= DRIVER_LIVES;
-            case ProgramExit -> !order.isJob() && Objects.equals(work.exitCode(), order.size());
+            case ProgramExit -> !order.isJob() && Objects.equals(work.status().exitCode(), order.size());
             case CanceledByUser -> load.cancelled.contains(work.id()) || load.stops.cancelled.contains(work.id());
             case CanceledBySystem -> order.isJob() ? load.stops.limited.contains(work.id()) : lostWithItsAgent(work);
-            case CanceledByAdministrator -> !order.isJob() && work.reason().contains("was drained");
+            case CanceledByAdministrator ->
+                !order.isJob() && work.status().reason().contains("was drained");
             case Undefined,
                     NoWorkItemsFound,
                     CanceledByDriver,
@@ -113,14 +119,16 @@ final class Audit {
     }
 
     private boolean lostWithItsAgent(WorkView reservation) {
-        return reservation.reason().matches(".*(was silent for.*|launch on node .* was interrupted)")
-                && faults.agentWasOut(reservation.processes().get(0).node(), reservation.completed());
+        return reservation.status().reason().matches(".*(was silent for.*|launch on node .* was interrupted)")
+                && faults.agentWasOut(
+                        reservation.processes().get(0).node(),
+                        reservation.times().completed());
     }
 
     private void checkResults(Order order, WorkView job, List<String> runs) {
         List<ItemResult> results = job.items().finished() == 0 ? List.of() : api.results(job.id());
         List<Long> indexes = results.stream().map(ItemResult::index).toList();
-        if (job.succeeded() || job.completion() == Completion.Error) {
+        if (job.status().succeeded() || job.status().completion() == Completion.Error) {
             softly.assertThat(indexes)
                     .as("results of %s", job)
                     .isEqualTo(LongStream.range(0, order.size()).boxed().toList());

@@ -220,8 +220,9 @@ final class Faults implements AutoCloseable {
     /** How many of a work's processes of one role were killed or paused. */
     long hitsOn(WorkView work, Role role) {
         return work.processes().stream()
-                .filter(process -> process.role() == role && process.pid() != null)
-                .filter(process -> blows.stream().anyMatch(blow -> blow.pid() == process.pid()))
+                .filter(process -> process.role() == role && process.status().pid() != null)
+                .filter(process -> blows.stream()
+                        .anyMatch(blow -> blow.pid() == process.status().pid()))
                 .count();
     }
 

@@ -130,7 +130,7 @@ final class Load {
     private boolean hasEnded(Order order) {
         WorkId id = acknowledged.get(order);
         WorkView work = view(order);
-        assertThat(work.description()).as("the work with id %s", id).isEqualTo(order.key());
+        assertThat(work.spec().description()).as("the work with id %s", id).isEqualTo(order.key());
         if (work.state() == WorkState.Completed) {
             ended.put(id, work);
         }

@@ -131,7 +131,7 @@ class ConsoleIT extends OnSharedCluster {
                 .type("#cancel [name=reason]", "a & b")
                 .confirm()
                 .sees("#work-" + chosen, "Canceled");
-        assertThat(api.work(chosen).reason()).endsWith(": a & b");
+        assertThat(api.work(chosen).status().reason()).endsWith(": a & b");
         assertThat(api.work(jobs.get(21)).state()).isEqualTo(WorkState.Received);
 
         browser.click("th a[href*=description]")
@@ -161,7 +161,7 @@ class ConsoleIT extends OnSharedCluster {
                 .sees("dialog[open]", "Cancel job " + job)
                 .press(Keys.ENTER)
                 .sees("h1", "Canceled");
-        assertThat(api.work(job).completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(api.work(job).status().completion()).isEqualTo(Completion.CanceledByUser);
     }
 
     @Test

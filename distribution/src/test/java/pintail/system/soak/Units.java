@@ -41,7 +41,7 @@ record Units(Api api, Path folder) {
     private void unit(int number) {
         if (number % 200 == 0) {
             WorkId job = submit(Map.of("range", "1-10", "processes", 1, "command", List.of("echo")));
-            assertThat(poll(job, "90s").completion()).isEqualTo(Completion.EndOfJob);
+            assertThat(poll(job, "90s").status().completion()).isEqualTo(Completion.EndOfJob);
             assertThat(api.results(job)).hasSize(10);
         } else if (number % 200 == 50) {
             WorkId job = submit(Map.of("range", "1-10", "processes", 1, "command", List.of("sleep", "1000")));
@@ -53,7 +53,7 @@ record Units(Api api, Path folder) {
             cancel(program);
         } else if (number % 10 == 2) {
             WorkId program = reserve("echo", "hello");
-            assertThat(poll(program, "90s").succeeded()).isTrue();
+            assertThat(poll(program, "90s").status().succeeded()).isTrue();
             assertThat(api.send("POST", "/api/v1/work/" + program + "/logs", "{\"offsets\": {}}")
                             .body())
                     .contains(Base64.getEncoder().encodeToString("hello\n".getBytes(UTF_8)));
@@ -67,9 +67,10 @@ record Units(Api api, Path folder) {
                         .isTrue();
             }
         } else if (number % 25 == 4) {
-            assertThat(poll(reserve("no-such-program"), "90s").completion()).isEqualTo(Completion.LaunchFailure);
+            assertThat(poll(reserve("no-such-program"), "90s").status().completion())
+                    .isEqualTo(Completion.LaunchFailure);
         } else {
-            assertThat(poll(reserve("true"), "90s").succeeded()).isTrue();
+            assertThat(poll(reserve("true"), "90s").status().succeeded()).isTrue();
         }
     }
 
@@ -89,6 +90,6 @@ record Units(Api api, Path folder) {
 
     private void cancel(WorkId id) {
         api.send("DELETE", "/api/v1/work/" + id, "");
-        assertThat(poll(id, "90s").completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(poll(id, "90s").status().completion()).isEqualTo(Completion.CanceledByUser);
     }
 }

@@ -50,12 +50,12 @@ final class JobSubject implements Subject {
     public void assertOutcome(boolean workWasEnded) {
         WorkView job = api.awaitCompleted(id);
         if (workWasEnded) {
-            assertThat(job.succeeded()).isFalse();
+            assertThat(job.status().succeeded()).isFalse();
             assertThat(job.items().finished()).as("results of %s", job).isZero();
             assertThat(programs.shell().bash("find out -type f").out()).isEmpty();
             job = api.awaitCompleted(programs.shell().submit("retry --time-limit none " + id));
         }
-        assertThat(job.succeeded()).as("%s", job).isTrue();
+        assertThat(job.status().succeeded()).as("%s", job).isTrue();
         assertThat(api.results(job.id()))
                 .map(this::contentOf)
                 .as(programs.shell().folder().toString())

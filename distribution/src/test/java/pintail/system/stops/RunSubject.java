@@ -35,7 +35,7 @@ final class RunSubject implements Subject {
     @Override
     public List<WorkId> work() {
         return api.allWork().stream()
-                .filter(work -> work.description().equals(description))
+                .filter(work -> work.spec().description().equals(description))
                 .map(WorkView::id)
                 .toList();
     }
@@ -48,6 +48,9 @@ final class RunSubject implements Subject {
     @Override
     public void assertOutcome(boolean workWasEnded) {
         assertThat(commands).map(Shell.Running::finish).allMatch(outcome -> outcome.code() != 0);
-        assertThat(work()).map(api::awaitCompleted).hasSize(3).noneMatch(WorkView::succeeded);
+        assertThat(work())
+                .map(api::awaitCompleted)
+                .hasSize(3)
+                .noneMatch(work -> work.status().succeeded());
     }
 }

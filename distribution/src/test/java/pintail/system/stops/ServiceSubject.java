@@ -48,7 +48,8 @@ final class ServiceSubject implements Subject {
     @Override
     public void assertOutcome(boolean workWasEnded) {
         assertThat(first).map(service.api()::awaitCompleted).hasSize(3);
-        service.awaitView(view -> view.instances().stream().noneMatch(instance -> first.contains(instance.work())));
+        service.awaitView(
+                view -> view.replicas().instances().stream().noneMatch(instance -> first.contains(instance.work())));
         assertThat(workOf(service.awaitInstances(3))).doesNotContainAnyElementsOf(first);
         service.ducc("unregister", "").succeeded();
     }

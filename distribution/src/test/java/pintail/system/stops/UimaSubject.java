@@ -46,11 +46,11 @@ final class UimaSubject implements Subject {
     public void assertOutcome(boolean workWasEnded) {
         WorkView job = api.awaitCompleted(id);
         if (workWasEnded) {
-            assertThat(job.succeeded()).isFalse();
+            assertThat(job.status().succeeded()).isFalse();
             assertThat(job.items().finished()).isOne();
             job = api.awaitCompleted(folder.shell().submit("retry --time-limit none " + id));
         }
-        assertThat(job.succeeded()).as("%s", job).isTrue();
+        assertThat(job.status().succeeded()).as("%s", job).isTrue();
         assertThat(folder.events()).containsExactlyInAnyOrder("stuck", "flushed first", "flushed stuck once");
     }
 }

@@ -81,7 +81,7 @@ public record Gated(Api api, Shell shell, String name, WorkId id, int items) {
                 .filter(process -> process.role() == Role.DRIVER
                         && process.id() > after
                         && process.state() == ProcessState.Running
-                        && process.pid() != null)
+                        && process.status().pid() != null)
                 .findFirst();
         return driver.apply(api.awaitWork(id, work -> driver.apply(work).isPresent()))
                 .orElseThrow();

@@ -34,7 +34,7 @@ public final class Leftovers {
                         left.add(process + " " + Sandbox.commandLine(process).replace('\0', ' ')));
         for (NodeView node : api.nodes()) {
             if (node.state() != NodeView.State.UP
-                    || node.shares() > 0
+                    || node.details().shares() > 0
                     || !node.freeResources().equals(node.resources())) {
                 left.add(node.toString());
             }

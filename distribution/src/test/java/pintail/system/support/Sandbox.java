@@ -97,7 +97,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public Victim victim(ProcessView process) {
-        return victim(process.pid()).orElseThrow();
+        return victim(process.status().pid()).orElseThrow();
     }
 
     /** The JVMs of a main class, such as {@code DriverMain}, whose command line also has {@code more}. */

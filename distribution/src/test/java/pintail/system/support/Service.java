@@ -53,7 +53,7 @@ public record Service(Api api, Shell shell, String name) {
 
     /** Waits until it has just so many instances, all available. */
     public List<ServiceView.Instance> awaitInstances(int count) {
-        return awaitView(service -> allAvailable(service, count)).instances();
+        return awaitView(service -> allAvailable(service, count)).replicas().instances();
     }
 
     public ServiceView.Instance awaitInstance() {
@@ -63,13 +63,15 @@ public record Service(Api api, Shell shell, String name) {
     /** Waits until its only instance is available, and is not {@code old}. */
     public ServiceView.Instance awaitSuccessor(ServiceView.Instance old) {
         return awaitView(service -> allAvailable(service, 1)
-                        && !service.instances().get(0).work().equals(old.work()))
+                        && !service.replicas().instances().get(0).work().equals(old.work()))
+                .replicas()
                 .instances()
                 .get(0);
     }
 
     private static boolean allAvailable(ServiceView service, int count) {
-        return service.instances().size() == count
-                && service.instances().stream().allMatch(instance -> instance.state() == ServiceState.Available);
+        return service.replicas().instances().size() == count
+                && service.replicas().instances().stream()
+                        .allMatch(instance -> instance.state() == ServiceState.Available);
     }
 }

@@ -99,7 +99,7 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         Outcome outcome = ducc("submit --wait --json " + words, exact);
         assertThat(outcome.out()).as(outcome.err()).isNotEmpty();
         WorkView job = outcome.json(WorkView.class);
-        assertThat(outcome.code()).isEqualTo(job.succeeded() ? 0 : 1);
+        assertThat(outcome.code()).isEqualTo(job.status().succeeded() ? 0 : 1);
         return job;
     }
 

@@ -107,11 +107,11 @@ class DuccCommandsIT extends OnSharedCluster {
         Outcome reserved = me.bash("ducc_reserve --memory_size 1").succeeded();
 
         WorkView work = api.work(idIn(reserved));
-        assertThat(work.schedulingClass()).isEqualTo("reserve");
+        assertThat(work.position().schedulingClass()).isEqualTo("reserve");
         assertThat(reserved.out()).endsWith("\nNode: " + work.processes().get(0).node() + "\n");
         assertThat(me.bash("ducc_unreserve --id " + work.id()).succeeded().out())
                 .isEqualTo("Reservation " + work.id() + " canceled\n");
-        assertThat(api.awaitCompleted(work.id()).completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(api.awaitCompleted(work.id()).status().completion()).isEqualTo(Completion.CanceledByUser);
     }
 
     @Test
@@ -140,7 +140,7 @@ class DuccCommandsIT extends OnSharedCluster {
         WorkId id = await().until(
                         () -> api.allWork().stream()
                                 .filter(work -> work.state() == WorkState.Running
-                                        && work.command().equals(List.of("sleep", "1000")))
+                                        && work.spec().command().equals(List.of("sleep", "1000")))
                                 .findFirst(),
                         Optional::isPresent)
                 .orElseThrow()
@@ -149,7 +149,7 @@ class DuccCommandsIT extends OnSharedCluster {
         command.process().destroy();
 
         assertThat(command.finish().out()).contains("its ducc_process_submit was interrupted");
-        assertThat(api.work(id).completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(api.work(id).status().completion()).isEqualTo(Completion.CanceledByUser);
     }
 
     @Test

@@ -16,7 +16,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
@@ -45,7 +44,7 @@ class UimaJobsIT extends OnSharedCluster {
     private static List<String> workerReasons(WorkView job) {
         return job.processes().stream()
                 .filter(process -> process.role() == Role.WORKER)
-                .map(ProcessView::reason)
+                .map(each -> each.status().reason())
                 .toList();
     }
 
@@ -62,7 +61,7 @@ class UimaJobsIT extends OnSharedCluster {
 
         WorkView job = run(folder);
 
-        assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.status().completion()).as(job.status().reason()).isEqualTo(Completion.EndOfJob);
         assertThat(folder.events())
                 .hasSize(21)
                 .filteredOn(event -> !event.contains("."))
@@ -83,10 +82,10 @@ class UimaJobsIT extends OnSharedCluster {
 
         WorkView job = run(folder);
 
-        assertThat(job.completion()).isEqualTo(Completion.Error);
-        assertThat(job.reason()).contains("destroy", "may be missing");
+        assertThat(job.status().completion()).isEqualTo(Completion.Error);
+        assertThat(job.status().reason()).contains("destroy", "may be missing");
         assertThat(folder.shell().bash("cat logs/*/*-UIMA-*.log").out()).contains("the disk is full");
-        assertThat(api.awaitCompleted(me.submit("retry " + job.id())).completion())
+        assertThat(api.awaitCompleted(me.submit("retry " + job.id())).status().completion())
                 .isEqualTo(Completion.EndOfJob);
         assertThat(folder.events()).containsExactly("flushed a", "flushed unwritable once");
     }
@@ -100,8 +99,8 @@ class UimaJobsIT extends OnSharedCluster {
 
         WorkView job = run(folder);
 
-        assertThat(job.completion()).isEqualTo(Completion.Error);
-        assertThat(job.reason()).endsWith("item 1 (throw): java.lang.ArithmeticException: cannot bear throw");
+        assertThat(job.status().completion()).isEqualTo(Completion.Error);
+        assertThat(job.status().reason()).endsWith("item 1 (throw): java.lang.ArithmeticException: cannot bear throw");
         assertThat(outcomes(job))
                 .containsExactly(
                         "isolated done 1",
@@ -128,8 +127,8 @@ class UimaJobsIT extends OnSharedCluster {
                 .with("process_error_window_size", 3)
                 .with("driver_exception_handler_arguments", "max_job_errors=2"));
 
-        assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
-        assertThat(job.reason()).startsWith("3 items failed, over the limit of 2");
+        assertThat(job.status().completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(job.status().reason()).startsWith("3 items failed, over the limit of 2");
         assertThat(workerReasons(job)).containsExactly("JobCanceled");
     }
 
@@ -147,8 +146,8 @@ class UimaJobsIT extends OnSharedCluster {
 
         WorkView job = api.awaitCompleted(id);
 
-        assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
-        assertThat(job.reason()).startsWith("its error handler ended it; item 3 (fatal)");
+        assertThat(job.status().completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(job.status().reason()).startsWith("its error handler ended it; item 3 (fatal)");
         assertThat(outcomes(job)).containsExactly("throw failed 1", "flaky done 2", "stall done 1", "fatal failed 1");
         assertThat(folder.events()).startsWith("handler has two 'words'", "handles ArithmeticException");
     }
@@ -167,10 +166,10 @@ class UimaJobsIT extends OnSharedCluster {
         WorkView job = api.awaitCompleted(id);
 
         if (changed) {
-            assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
-            assertThat(job.reason()).contains("another item at index 1");
+            assertThat(job.status().completion()).isEqualTo(Completion.CanceledByDriver);
+            assertThat(job.status().reason()).contains("another item at index 1");
         } else {
-            assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+            assertThat(job.status().completion()).as(job.status().reason()).isEqualTo(Completion.EndOfJob);
             assertThat(folder.events()).containsExactly("AE a", "AE " + alike + "1", "AE c", "AE b");
         }
     }
@@ -194,7 +193,7 @@ class UimaJobsIT extends OnSharedCluster {
 
         WorkView job = run(folder);
 
-        assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.status().completion()).as(job.status().reason()).isEqualTo(Completion.EndOfJob);
         assertThat(folder.events()).containsExactlyInAnyOrder("AE a", "AE b", "AE c");
         assertThat(folder.shell().folder().resolve("closed")).exists();
         assertThat(timesDestroyed(folder)).isEqualTo(2);
@@ -232,8 +231,8 @@ class UimaJobsIT extends OnSharedCluster {
                     default -> folder.with(key, value);
                 });
 
-        assertThat(job.reason()).contains(reason);
-        assertThat(job.completion().name()).endsWith(completion);
+        assertThat(job.status().reason()).contains(reason);
+        assertThat(job.status().completion().name()).endsWith(completion);
     }
 
     @Test
@@ -258,8 +257,8 @@ class UimaJobsIT extends OnSharedCluster {
             }
 
             WorkView job = api.awaitCompleted(id);
-            assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
-            assertThat(job.schedulingClass()).isEqualTo("fixed");
+            assertThat(job.status().completion()).as(job.status().reason()).isEqualTo(Completion.EndOfJob);
+            assertThat(job.position().schedulingClass()).isEqualTo("fixed");
         }
     }
 

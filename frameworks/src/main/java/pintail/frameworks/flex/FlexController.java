@@ -148,8 +148,12 @@ public final class FlexController {
         warnings.add(risk);
         try {
             return new FlexAnswer(
-                    frameworks.call(
-                            context -> plugin.install(context, draft, config, service.id(), service.revision())),
+                    frameworks.call(context -> plugin.install(
+                            context,
+                            draft,
+                            config,
+                            service.id(),
+                            service.rollout().revision())),
                     warnings);
         } catch (Refusal refusal) {
             services.unregister(owner, service.id().toString());
@@ -165,7 +169,7 @@ public final class FlexController {
         stopping = Stream.concat(
                         Stream.of(yarn.work()),
                         manager.stream()
-                                .flatMap(service -> service.instances().stream())
+                                .flatMap(service -> service.replicas().instances().stream())
                                 .map(ServiceView.Instance::work))
                 .toList();
         manager.ifPresent(service -> services.unregister(owner, service.id().toString()));

@@ -43,10 +43,12 @@ record FlexViews(YarnPoller poller) {
         Optional<Endpoints> endpoints = Optional.ofNullable(snapshot.report())
                 .map(YarnReport::endpoints)
                 .filter(known -> known.web().equals(web));
-        String note =
-                instance.isEmpty() && service.revision() != snapshot.yarn().revision()
-                        ? "its service has been modified, so the head does not use it" + remedy
-                        : instance.isEmpty() || endpoints.isPresent() ? service.reason() : poller.trouble();
+        String note = instance.isEmpty()
+                        && service.rollout().revision() != snapshot.yarn().revision()
+                ? "its service has been modified, so the head does not use it" + remedy
+                : instance.isEmpty() || endpoints.isPresent()
+                        ? service.control().reason()
+                        : poller.trouble();
         return new FlexView.ResourceManager(
                 service.name(),
                 service.state(),

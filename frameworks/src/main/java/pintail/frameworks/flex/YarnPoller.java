@@ -70,7 +70,7 @@ final class YarnPoller {
 
     /** Its owner could have changed the service into one at any address, so only the registered revision counts. */
     static Optional<ServiceView.Instance> instanceOf(YarnDeployment yarn, ServiceView service) {
-        return service.instances().stream()
+        return service.replicas().instances().stream()
                 .filter(instance -> instance.revision() == yarn.revision() && instance.address() != null)
                 .filter(instance ->
                         instance.state() == ServiceState.Available || instance.state() == ServiceState.Waiting)

@@ -85,7 +85,7 @@ class AccessTest {
         assertThat(stored.spec().task().context().environment())
                 .containsEntry("USER", OWNER)
                 .doesNotContainKey("KEY");
-        assertThat(job.logDirectory())
+        assertThat(job.spec().logDirectory())
                 .startsWith(stored.spec().task().context().environment().get("HOME") + "/ducc/logs")
                 .doesNotContain("mine");
         assertThat(head.auditOf(ADMINISTRATOR).get(0).deed())
@@ -94,7 +94,7 @@ class AccessTest {
                         new UserName(OWNER),
                         null,
                         null,
-                        "submit a job with the UUID " + job.uuid(),
+                        "submit a job with the UUID " + job.spec().uuid(),
                         "POST /api/v1/work",
                         true));
 
@@ -148,11 +148,11 @@ class AccessTest {
         try (Stream<String> expiring = events(named(owner, "brief", "2m"));
                 Stream<String> revoked = events(named(owner, "stream", "1h"))) {
             assertThat(owner.status("DELETE /api/v1/tokens/stream")).isEqualTo(200);
-            UUID later = owner.submit(JOB).uuid();
+            UUID later = owner.submit(JOB).spec().uuid();
 
             assertThat(revoked.toList()).contains("event:hello").noneMatch(line -> line.contains(later.toString()));
             head.clock.skip(Duration.ofMinutes(3));
-            UUID last = owner.submit(JOB).uuid();
+            UUID last = owner.submit(JOB).spec().uuid();
             assertThat(expiring.toList()).contains("event:hello").noneMatch(line -> line.contains(last.toString()));
         }
     }
@@ -166,7 +166,8 @@ class AccessTest {
             assertThat(owner.status("DELETE /api/v1/work/" + job.id() + "?reason=confidential"))
                     .isEqualTo(200);
 
-            assertThat(events.filter(line -> line.contains(job.uuid().toString()) && line.contains("CanceledByUser"))
+            assertThat(events.filter(line ->
+                                    line.contains(job.spec().uuid().toString()) && line.contains("CanceledByUser"))
                             .findFirst()
                             .orElseThrow())
                     .doesNotContain("confidential");

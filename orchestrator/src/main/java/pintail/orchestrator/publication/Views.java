@@ -33,6 +33,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.QueuePosition;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The map's values as the REST API shows them: with no environment and no credential. */
@@ -47,48 +48,62 @@ public final class Views {
             Instant now,
             boolean inside) {
         WorkSpec spec = work.spec();
-        WorkStatus status = work.status();
-        WorkOutcome outcome = requireNonNullElse(
-                status.outcome(),
-                WorkOutcome.of(
-                        Completion.Undefined,
-                        FileWaits.of(work, processes, usage)
-                                .map(Wait::reason)
-                                .orElseGet(() -> waitingReason(work, processes))));
+        QueuePosition position = spec.scheduling().position();
         return new WorkView(
-                work.id(),
-                spec.kind(),
-                work.uima().isPresent(),
-                work.user(),
-                work.state(),
-                status.steps().stream().map(WorkStatus.Step::state).distinct().toList(),
-                status.steps().stream()
-                        .map(step -> new WorkView.Step(step.state(), step.at()))
-                        .toList(),
-                outcome.completion(),
-                work.completed() && outcome.succeeded(),
-                inside || work.active() ? outcome.reason() : "",
-                outcome.exitCode(),
-                spec.scheduling().position().schedulingClass(),
-                spec.scheduling().position().pool().value(),
-                spec.scheduling().position().priority(),
-                spec.description(),
-                spec.task().command(),
-                requireNonNullElse(
-                        status.logDirectory(),
-                        Path.of(spec.task().logParent(), work.id().toString()).toString()),
-                work.uuid(),
-                ResourcesView.of(spec.scheduling().needs().each()),
-                spec.submitterPid(),
-                status.submitted(),
-                status.reached(WorkState.Assigned).orElse(null),
-                status.reached(WorkState.Completed).orElse(null),
-                status.progress().counts(),
+                new WorkView.Metadata(work.id(), spec.kind(), work.uima().isPresent(), work.user()),
+                status(work, processes, usage, inside),
+                new WorkView.Position(
+                        position.schedulingClass(), position.pool().value(), position.priority()),
+                spec(work),
+                times(work.status()),
+                work.status().progress().counts(),
                 processes.stream()
                         .map(process -> of(process, usage.apply(process), inside))
                         .toList(),
                 schedule(work, now),
                 framework(work));
+    }
+
+    private static WorkView.Status status(
+            Work work, List<WorkProcess> processes, Function<WorkProcess, ShareStatus.Usage> usage, boolean inside) {
+        List<WorkStatus.Step> steps = work.status().steps();
+        WorkOutcome outcome = requireNonNullElse(
+                work.status().outcome(),
+                WorkOutcome.of(
+                        Completion.Undefined,
+                        FileWaits.of(work, processes, usage)
+                                .map(Wait::reason)
+                                .orElseGet(() -> waitingReason(work, processes))));
+        return new WorkView.Status(
+                work.state(),
+                steps.stream().map(WorkStatus.Step::state).distinct().toList(),
+                steps.stream()
+                        .map(step -> new WorkView.Step(step.state(), step.at()))
+                        .toList(),
+                outcome.completion(),
+                work.completed() && outcome.succeeded(),
+                inside || work.active() ? outcome.reason() : "",
+                outcome.exitCode());
+    }
+
+    private static WorkView.Spec spec(Work work) {
+        WorkSpec spec = work.spec();
+        return new WorkView.Spec(
+                spec.description(),
+                spec.task().command(),
+                requireNonNullElse(
+                        work.status().logDirectory(),
+                        Path.of(spec.task().logParent(), work.id().toString()).toString()),
+                work.uuid(),
+                ResourcesView.of(spec.scheduling().needs().each()),
+                spec.submitterPid());
+    }
+
+    private static WorkView.Times times(WorkStatus status) {
+        return new WorkView.Times(
+                status.submitted(),
+                status.reached(WorkState.Assigned).orElse(null),
+                status.reached(WorkState.Completed).orElse(null));
     }
 
     private static @Nullable FrameworkView framework(Work work) {
@@ -137,16 +152,14 @@ public final class Views {
                 process.id().number(),
                 process.role(),
                 process.node(),
-                process.observed().pid(),
-                process.state(),
-                end == null ? null : end.exitCode(),
-                inside ? process.reason() : "",
-                usage.memoryBytes(),
-                usage.peakMemoryBytes(),
-                usage.cpuMillis(),
+                new ProcessView.Status(
+                        process.observed().pid(),
+                        process.state(),
+                        end == null ? null : end.exitCode(),
+                        inside ? process.reason() : ""),
+                new ProcessView.Usage(usage.memoryBytes(), usage.peakMemoryBytes(), usage.cpuMillis()),
                 ResourcesView.of(process.placement().resources()),
-                process.span().granted(),
-                process.span().ended(),
+                new ProcessView.Span(process.span().granted(), process.span().ended()),
                 process.frameworkShare() == null
                         ? null
                         : process.frameworkShare().label());
@@ -161,19 +174,21 @@ public final class Views {
         return new NodeView(
                 node.name(),
                 stateOf(node, map),
-                node.capacity().memory(),
-                Math.max(0, free.memory()),
-                Cpus.decimal(node.capacity().milliCpus()),
-                Cpus.decimal(Math.max(0, free.milliCpus())),
-                node.capacity().gpus(),
-                Math.max(0, free.gpus()),
-                (int) map.liveOn(node.name()).stream()
-                        .filter(share -> !share.offer())
-                        .count(),
-                node.inventory().enforcement(),
-                noteOn(node),
-                map.policy().classes().nodepoolsOf(node.name()).get(0),
-                node.attributes(),
+                new NodeView.Totals(
+                        node.capacity().memory(),
+                        Math.max(0, free.memory()),
+                        Cpus.decimal(node.capacity().milliCpus()),
+                        Cpus.decimal(Math.max(0, free.milliCpus())),
+                        node.capacity().gpus(),
+                        Math.max(0, free.gpus())),
+                new NodeView.Details(
+                        (int) map.liveOn(node.name()).stream()
+                                .filter(share -> !share.offer())
+                                .count(),
+                        node.inventory().enforcement(),
+                        noteOn(node),
+                        map.policy().classes().nodepoolsOf(node.name()).get(0),
+                        node.attributes()),
                 node.capacity(),
                 new Quota(node.capacity().amounts()).bounded(free),
                 node.drain(),

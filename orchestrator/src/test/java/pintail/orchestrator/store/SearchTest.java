@@ -226,15 +226,19 @@ class SearchTest {
         Map<String, Comparator<WorkView>> sorts = Map.of(
                 "id", Comparator.comparing(WorkView::id),
                 "user", Comparator.comparing(work -> work.user().value()),
-                "state", Comparator.comparing(work -> work.completed() == null),
-                "class", Comparator.comparing(WorkView::schedulingClass),
-                "pool", Comparator.comparing(WorkView::pool),
-                "description", Comparator.comparing(work -> work.description().toLowerCase(Locale.ROOT)),
+                "state", Comparator.comparing(work -> work.times().completed() == null),
+                "class", Comparator.comparing(each -> each.position().schedulingClass()),
+                "pool", Comparator.comparing(each -> each.position().pool()),
+                "description",
+                        Comparator.comparing(work -> work.spec().description().toLowerCase(Locale.ROOT)),
                 "items", Comparator.comparing(work -> work.items().done()),
                 "duration",
+                        Comparator.comparing(work -> Duration.between(
+                                work.times().started(),
+                                requireNonNullElse(work.times().completed(), later))),
+                "completed",
                         Comparator.comparing(
-                                work -> Duration.between(work.started(), requireNonNullElse(work.completed(), later))),
-                "completed", Comparator.comparing(work -> requireNonNullElse(work.completed(), later)));
+                                work -> requireNonNullElse(work.times().completed(), later)));
         List<WorkView> all =
                 Stream.of(works).map(work -> head.catalog().view(work, READER)).toList();
 

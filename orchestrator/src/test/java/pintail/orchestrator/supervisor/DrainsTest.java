@@ -59,13 +59,13 @@ class DrainsTest extends SupervisedCluster {
         WorkId held = submit(Requests.spec("'kind': 'reservation'"));
         drain("10m");
         assertThat(view(held).state()).isEqualTo(WorkState.Assigned);
-        assertThat(view(submit(Requests.job(""))).reason()).endsWith("drained (1 node)");
+        assertThat(view(submit(Requests.job(""))).status().reason()).endsWith("drained (1 node)");
 
         pass(Duration.ofMinutes(10));
         advance();
 
-        assertThat(view(held).completion()).isEqualTo(Completion.CanceledByAdministrator);
-        assertThat(view(held).reason()).isEqualTo("node n1 was drained by root: new disk");
+        assertThat(view(held).status().completion()).isEqualTo(Completion.CanceledByAdministrator);
+        assertThat(view(held).status().reason()).isEqualTo("node n1 was drained by root: new disk");
     }
 
     @Test

@@ -24,7 +24,7 @@ class DriverRestartTest extends SupervisedCluster {
         assertThat(wanted(job)).containsExactly("worker 2 on n1", "driver 3 on n1");
 
         driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
-        assertThat(view(job).completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(view(job).status().completion()).isEqualTo(Completion.EndOfJob);
     }
 
     @Test
@@ -58,8 +58,8 @@ class DriverRestartTest extends SupervisedCluster {
             ends("1." + map.get(job).status().progress().driver(), ShareStatus.Cause.EXITED, 137);
         }
 
-        assertThat(view(job).completion()).isEqualTo(Completion.DriverProcessFailed);
-        assertThat(view(job).reason())
+        assertThat(view(job).status().completion()).isEqualTo(Completion.DriverProcessFailed);
+        assertThat(view(job).status().reason())
                 .isEqualTo("6 drivers failed with no item finished in between; the last, on n1: exited with code 137");
     }
 
@@ -73,7 +73,8 @@ class DriverRestartTest extends SupervisedCluster {
 
         supervisors.agents().lose(map, NODE, "silent");
         settle();
-        assertThat(view(job).processes().get(2).reason()).isEqualTo("Forced: to make room for its job's new driver");
+        assertThat(view(job).processes().get(2).status().reason())
+                .isEqualTo("Forced: to make room for its job's new driver");
         ends("1.3", ShareStatus.Cause.STOPPED, 0);
 
         assertThat(wanted(job)).containsExactly("worker 2 on n2", "driver 4 on n2");
@@ -103,7 +104,7 @@ class DriverRestartTest extends SupervisedCluster {
 
         driverSays(job, 0, null);
 
-        assertThat(view(job).reason()).startsWith("its new driver finds 0 of 10 accepted results in /logs");
+        assertThat(view(job).status().reason()).startsWith("its new driver finds 0 of 10 accepted results in /logs");
         assertThat(view(job).items().done()).isEqualTo(10);
     }
 }

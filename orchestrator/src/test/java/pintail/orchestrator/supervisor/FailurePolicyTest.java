@@ -37,8 +37,8 @@ class FailurePolicyTest extends SupervisedCluster {
 
         failsToInitialize(job, 2);
 
-        assertThat(view(job).completion()).isEqualTo(Completion.ProcessInitializationFailure);
-        assertThat(view(job).reason()).isEqualTo("no model");
+        assertThat(view(job).status().completion()).isEqualTo(Completion.ProcessInitializationFailure);
+        assertThat(view(job).status().reason()).isEqualTo("no model");
     }
 
     @Test
@@ -49,8 +49,8 @@ class FailurePolicyTest extends SupervisedCluster {
             ends(share, ShareStatus.Cause.OUT_OF_MEMORY, 137);
         }
 
-        assertThat(view(job).completion()).isEqualTo(Completion.ProcessInitializationFailure);
-        assertThat(view(job).reason())
+        assertThat(view(job).status().completion()).isEqualTo(Completion.ProcessInitializationFailure);
+        assertThat(view(job).status().reason())
                 .isEqualTo("a job process died before it was initialized: ExceededShareSize: detail");
     }
 
@@ -70,13 +70,13 @@ class FailurePolicyTest extends SupervisedCluster {
             WorkId run = submit(RUN);
             IntStream.rangeClosed(1, 3).forEach(number -> ends(run + "." + number, ShareStatus.Cause.LAUNCH_FAILED, 0));
 
-            assertThat(view(run).completion()).isEqualTo(Completion.LaunchFailure);
+            assertThat(view(run).status().completion()).isEqualTo(Completion.LaunchFailure);
             assertThat(view(run).processes())
                     .extracting(ProcessView::node)
                     .hasSize(3)
                     .doesNotHaveDuplicates();
         }
-        assertThat(node("n1").note()).isEmpty();
+        assertThat(node("n1").details().note()).isEmpty();
     }
 
     @Test
@@ -87,15 +87,15 @@ class FailurePolicyTest extends SupervisedCluster {
             submit(RUN);
             ends(work + ".1", ShareStatus.Cause.LAUNCH_FAILED, 0);
             ends(work + ".2", ShareStatus.Cause.EXITED, 0);
-            assertThat(view(new WorkId(work)).succeeded()).isTrue();
+            assertThat(view(new WorkId(work)).status().succeeded()).isTrue();
         }
-        assertThat(node("n1").note()).startsWith("3 launches in a row failed here");
+        assertThat(node("n1").details().note()).startsWith("3 launches in a row failed here");
 
         assertThat(wanted(submit(RUN))).containsExactly("worker 1 on n2");
         assertThat(wanted(submit(RUN))).containsExactly("worker 1 on n2");
         assertThat(wanted(submit(RUN))).containsExactly("worker 1 on n1");
         starts("6.1");
-        assertThat(node("n1").note()).isEmpty();
+        assertThat(node("n1").details().note()).isEmpty();
     }
 
     @Test
@@ -107,7 +107,7 @@ class FailurePolicyTest extends SupervisedCluster {
         for (int tries = 1; tries <= 5; tries++) {
             ends("2." + tries, ShareStatus.Cause.LAUNCH_FAILED, 0);
             pass(Duration.ofSeconds(10L << (tries - 1)).minusMillis(1));
-            assertThat(view(run).reason())
+            assertThat(view(run).status().reason())
                     .contains(
                             "avoided for now, since one of its processes failed to start there (1 node)",
                             "not enough free cpus (1 node)");
@@ -143,8 +143,8 @@ class FailurePolicyTest extends SupervisedCluster {
         ends("1.2", ShareStatus.Cause.LOST, 0);
         failsToInitialize(job, 5);
 
-        assertThat(view(job).completion()).isEqualTo(Completion.ProcessInitializationFailure);
-        assertThat(view(job).reason())
+        assertThat(view(job).status().completion()).isEqualTo(Completion.ProcessInitializationFailure);
+        assertThat(view(job).status().reason())
                 .isEqualTo("3 processes failed to initialize, and none is left; the last, on n1: no model");
     }
 
@@ -157,7 +157,7 @@ class FailurePolicyTest extends SupervisedCluster {
             ends("1." + number, ShareStatus.Cause.EXITED, 1);
         }
 
-        assertThat(view(job).completion()).isEqualTo(Completion.ProcessFailure);
+        assertThat(view(job).status().completion()).isEqualTo(Completion.ProcessFailure);
     }
 
     @Test
@@ -171,6 +171,6 @@ class FailurePolicyTest extends SupervisedCluster {
         driverSays(job, 0, null);
         ends("1.2", ShareStatus.Cause.STOPPED, 143);
 
-        assertThat(view(job).reason()).isEqualTo("it was not ready within 2m");
+        assertThat(view(job).status().reason()).isEqualTo("it was not ready within 2m");
     }
 }

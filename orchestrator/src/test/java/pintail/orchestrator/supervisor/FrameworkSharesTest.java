@@ -82,7 +82,7 @@ class FrameworkSharesTest extends SupervisedCluster {
     void anOfferIsNobodysUseAndIsCarvedIntoTasks() {
         ask(Ask.Kind.SPARE, 1);
         settle();
-        assertThat(node("n1").freeMemoryBytes()).isEqualTo(16 * Sizes.GIB);
+        assertThat(node("n1").totals().freeMemoryBytes()).isEqualTo(16 * Sizes.GIB);
 
         var task = new FrameworkShares.Portion(GIGABYTE, "task", SLEEP);
         assertThatThrownBy(() -> frameworkShares.carve(map, List.of(share(1)), Collections.nCopies(5, task)))
@@ -91,7 +91,7 @@ class FrameworkSharesTest extends SupervisedCluster {
         starts(share(2).toString());
 
         assertThat(wanted(framework)).containsExactly("worker 2 on n1", "worker 3 on n1");
-        assertThat(node("n1").freeMemoryBytes()).isEqualTo(14 * Sizes.GIB);
+        assertThat(node("n1").totals().freeMemoryBytes()).isEqualTo(14 * Sizes.GIB);
         assertThat(view(framework).state()).isEqualTo(WorkState.Running);
     }
 

@@ -32,7 +32,7 @@ class SupervisorsTest extends SupervisedCluster {
         driverSays(job, 0, null);
         driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""), busy(2, 0));
         ends("1.1", ShareStatus.Cause.STOPPED, 0);
-        assertThat(view(job).succeeded()).isFalse();
+        assertThat(view(job).status().succeeded()).isFalse();
         ends("1.2", ShareStatus.Cause.STOPPED, 0);
 
         assertThat(map.get(job).status().steps().stream()
@@ -46,8 +46,8 @@ class SupervisorsTest extends SupervisedCluster {
                         "Running",
                         "Completing",
                         "Completed");
-        assertThat(view(job).succeeded()).isTrue();
-        assertThat(view(job).logDirectory()).isEqualTo("/logs/1.2");
+        assertThat(view(job).status().succeeded()).isTrue();
+        assertThat(view(job).spec().logDirectory()).isEqualTo("/logs/1.2");
         assertThat(map.liveOn(NODE)).isEmpty();
     }
 
@@ -59,10 +59,10 @@ class SupervisorsTest extends SupervisedCluster {
         WorkId second = submit(Requests.job(""));
 
         assertThat(view(first).processes())
-                .extracting(ProcessView::reason)
+                .extracting(process -> process.status().reason())
                 .containsExactly("", "Forced: preempted for job 2", "");
         assertThat(view(second).processes()).extracting(ProcessView::role).containsExactly(Role.DRIVER);
-        assertThat(view(second).reason()).isNotEmpty();
+        assertThat(view(second).status().reason()).isNotEmpty();
         ends("1.2", ShareStatus.Cause.STOPPED, 0);
         assertThat(view(second).processes()).hasSize(2);
         assertThat(view(first).processes()).hasSize(3);
@@ -77,7 +77,7 @@ class SupervisorsTest extends SupervisedCluster {
                 .extracting(ProcessView::state)
                 .containsExactly(ProcessState.Running, ProcessState.Killed, ProcessState.Starting);
         driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
-        assertThat(view(job).completion()).isEqualTo(Completion.Warning);
+        assertThat(view(job).status().completion()).isEqualTo(Completion.Warning);
     }
 
     @Test
@@ -88,7 +88,7 @@ class SupervisorsTest extends SupervisedCluster {
             driverSays(job, Math.min(number, 22), null, busy(number, 0));
             ends("1." + number, ShareStatus.Cause.EXITED, 1);
         }
-        assertThat(view(job).completion()).isEqualTo(Completion.ProcessFailure);
+        assertThat(view(job).status().completion()).isEqualTo(Completion.ProcessFailure);
     }
 
     @Test
@@ -99,7 +99,7 @@ class SupervisorsTest extends SupervisedCluster {
         WorkView completed = view(run);
         ends("1.1", ShareStatus.Cause.OUT_OF_MEMORY, 137);
 
-        assertThat(completed.completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(completed.status().completion()).isEqualTo(Completion.CanceledByUser);
         assertThat(view(run)).isEqualTo(completed);
     }
 
@@ -107,8 +107,8 @@ class SupervisorsTest extends SupervisedCluster {
     void aProgramKilledForMemoryNeverSucceeds() {
         WorkId run = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
         ends("1.1", ShareStatus.Cause.OUT_OF_MEMORY, 0);
-        assertThat(view(run).exitCode()).isEqualTo(137);
-        assertThat(view(run).reason()).startsWith("ExceededShareSize");
+        assertThat(view(run).status().exitCode()).isEqualTo(137);
+        assertThat(view(run).status().reason()).startsWith("ExceededShareSize");
     }
 
     @Test

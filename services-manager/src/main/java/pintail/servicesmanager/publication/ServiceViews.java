@@ -61,21 +61,18 @@ final class ServiceViews {
                 service.name(),
                 state,
                 service.owner(),
-                service.mode(),
-                service.enabled(),
-                reason(state, instances),
-                service.instances().stream()
-                        .filter(instance -> instance.state() == InstanceLifecycle.State.PASSING)
-                        .map(ServiceInstance::address)
-                        .filter(Objects::nonNull)
-                        .toList(),
-                service.wanted(),
-                instances,
-                service.lastEnded(),
-                snapshot.users(),
-                service.overrides().lastUse(),
-                service.template().revision(),
-                roll(instances),
+                new ServiceView.Control(service.mode(), service.enabled(), reason(state, instances)),
+                new ServiceView.Replicas(
+                        service.instances().stream()
+                                .filter(instance -> instance.state() == InstanceLifecycle.State.PASSING)
+                                .map(ServiceInstance::address)
+                                .filter(Objects::nonNull)
+                                .toList(),
+                        service.wanted(),
+                        instances,
+                        service.lastEnded()),
+                new ServiceView.Use(snapshot.users(), service.overrides().lastUse()),
+                new ServiceView.Rollout(service.template().revision(), roll(instances)),
                 registration());
     }
 

@@ -31,15 +31,16 @@ public record Badge(String label, Tone tone) {
             }
             return unmanaged && work.state() == WorkState.Assigned ? new Badge("Held", Tone.BUSY) : of(work.state());
         }
-        if (work.completion() == Completion.CanceledByUser || work.completion() == Completion.CanceledByAdministrator) {
+        if (work.status().completion() == Completion.CanceledByUser
+                || work.status().completion() == Completion.CanceledByAdministrator) {
             return new Badge(unmanaged ? "Released" : "Canceled", Tone.QUIET);
         }
-        return work.succeeded() ? new Badge("Succeeded", Tone.GOOD) : new Badge("Failed", Tone.BAD);
+        return work.status().succeeded() ? new Badge("Succeeded", Tone.GOOD) : new Badge("Failed", Tone.BAD);
     }
 
     /** Whether it is a reservation that runs nothing. */
     static boolean isUnmanaged(WorkView work) {
-        return work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
+        return work.kind() == WorkKind.RESERVATION && work.spec().command().isEmpty();
     }
 
     /** The states of work, processes, services, nodes and items share many of their words. */

@@ -24,7 +24,7 @@ public record LifecycleStep(
 
     private static LifecycleStep of(WorkView work, WorkState state) {
         String label = Badge.of(state).label();
-        List<WorkView.Step> steps = work.steps();
+        List<WorkView.Step> steps = work.status().steps();
         int index = steps.stream().map(WorkView.Step::state).toList().indexOf(state);
         if (index < 0) {
             return new LifecycleStep(label, state.compareTo(work.state()) < 0 ? "skipped" : "ahead", null, null);

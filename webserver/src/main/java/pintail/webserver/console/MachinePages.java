@@ -20,11 +20,15 @@ class MachinePages {
     private static final Map<String, Comparator<NodeView>> COLUMNS = Map.of(
             "name", Comparator.comparing(NodeView::name),
             "state", Comparator.comparing(NodeView::state),
-            "nodepool", Comparator.comparing(NodeView::nodepool),
-            "memory", Comparator.comparingLong(node -> node.memoryBytes() - node.freeMemoryBytes()),
-            "cpus", Comparator.comparing(node -> node.cpus().subtract(node.freeCpus())),
-            "gpus", Comparator.comparingLong(NodeView::gpus),
-            "shares", Comparator.comparingInt(NodeView::shares));
+            "nodepool", Comparator.comparing(each -> each.details().nodepool()),
+            "memory",
+                    Comparator.comparingLong(
+                            node -> node.totals().memoryBytes() - node.totals().freeMemoryBytes()),
+            "cpus",
+                    Comparator.comparing(
+                            node -> node.totals().cpus().subtract(node.totals().freeCpus())),
+            "gpus", Comparator.comparingLong(each -> each.totals().gpus()),
+            "shares", Comparator.comparingInt(each -> each.details().shares()));
 
     private final NodeRoutes nodes;
 
@@ -40,7 +44,11 @@ class MachinePages {
     private Rows<NodeView> addRows(ListQuery query, Model model) {
         Rows<NodeView> rows = query.page(all(nodes).stream()
                 .filter(node -> query.matchesState(node.state())
-                        && query.matchesSearch(node.name(), node.nodepool(), node.attributes(), node.note()))
+                        && query.matchesSearch(
+                                node.name(),
+                                node.details().nodepool(),
+                                node.details().attributes(),
+                                node.details().note()))
                 .sorted(query.comparatorFrom(COLUMNS))
                 .toList());
         model.addAttribute("rows", rows).addAttribute("states", NodeView.State.values());

@@ -20,9 +20,11 @@ class ServicePages {
             "name", Comparator.comparing(ServiceView::name),
             "state", Comparator.comparing(ServiceView::state),
             "user", Comparator.comparing(service -> service.user().value()),
-            "mode", Comparator.comparing(ServiceView::mode),
-            "instances", Comparator.comparingInt(service -> service.addresses().size()),
-            "users", Comparator.comparingInt(service -> service.usedBy().size()));
+            "mode", Comparator.comparing(each -> each.control().mode()),
+            "instances",
+                    Comparator.comparingInt(
+                            service -> service.replicas().addresses().size()),
+            "users", Comparator.comparingInt(service -> service.use().usedBy().size()));
 
     private final ServiceRoutes services;
 

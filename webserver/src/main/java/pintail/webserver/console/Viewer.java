@@ -24,14 +24,14 @@ public record Viewer(UserName user, boolean administrator) {
     }
 
     public boolean mayCancel(WorkView work) {
-        return manages(work) && work.completion() == Completion.Undefined && work.kind() != WorkKind.SERVICE;
+        return manages(work) && work.status().completion() == Completion.Undefined && work.kind() != WorkKind.SERVICE;
     }
 
     public boolean mayRetry(WorkView work) {
         return owns(work)
                 && work.kind() == WorkKind.JOB
                 && work.state() == WorkState.Completed
-                && !work.succeeded()
+                && !work.status().succeeded()
                 && work.schedule() == null;
     }
 }

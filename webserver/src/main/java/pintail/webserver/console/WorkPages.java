@@ -83,7 +83,9 @@ class WorkPages {
         routes.specification(caller, work.id().toString())
                 .properties()
                 .forEach(option -> options.put(option.getKey(), format.json(option.getValue())));
-        options.computeIfPresent(WorkOption.COMMAND.key(), (key, json) -> format.command(work.command()));
+        options.computeIfPresent(
+                WorkOption.COMMAND.key(),
+                (key, json) -> format.command(work.spec().command()));
         model.addAttribute("options", options);
         return "work-specification";
     }

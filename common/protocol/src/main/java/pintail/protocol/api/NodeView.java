@@ -1,5 +1,6 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -10,7 +11,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.daemon.Enforcement;
 
 /**
- * A node in the REST API.
+ * A node in the REST API. Its JSON is flat.
  *
  * @param resources all of them, in the units of {@link Resources}
  * @param credential null in events, which tell only of the OR map
@@ -18,40 +19,22 @@ import pintail.protocol.daemon.Enforcement;
 public record NodeView(
         NodeName name,
         State state,
-        long memoryBytes,
-        long freeMemoryBytes,
-        BigDecimal cpus,
-        BigDecimal freeCpus,
-        long gpus,
-        long freeGpus,
-        int shares,
-        Enforcement enforcement,
-        String note,
-        String nodepool,
-        SortedMap<String, String> attributes,
+        @JsonUnwrapped Totals totals,
+        @JsonUnwrapped Details details,
         Resources resources,
         Resources freeResources,
         @Nullable Drain drain,
         @Nullable CredentialView credential) {
+    /** The common resources in the API's units, in all and free. */
+    public record Totals(
+            long memoryBytes, long freeMemoryBytes, BigDecimal cpus, BigDecimal freeCpus, long gpus, long freeGpus) {}
+
+    /** How many shares it holds, how it limits them, and what placement knows it by. */
+    public record Details(
+            int shares, Enforcement enforcement, String note, String nodepool, SortedMap<String, String> attributes) {}
+
     public NodeView with(@Nullable CredentialView known) {
-        return new NodeView(
-                name,
-                state,
-                memoryBytes,
-                freeMemoryBytes,
-                cpus,
-                freeCpus,
-                gpus,
-                freeGpus,
-                shares,
-                enforcement,
-                note,
-                nodepool,
-                attributes,
-                resources,
-                freeResources,
-                drain,
-                known);
+        return new NodeView(name, state, totals, details, resources, freeResources, drain, known);
     }
 
     public enum State {

@@ -1,25 +1,39 @@
 package pintail.protocol.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.RecordJson.Inline;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 
-/** One process of a {@link WorkView}. It held its {@code share} from {@code granted} until {@code ended}. */
+/** One process of a {@link WorkView}, with the resources of its {@code share}. Its JSON is flat. */
 public record ProcessView(
         int id,
         Role role,
         NodeName node,
-        @Nullable Long pid,
-        ProcessState state,
-        @Nullable Integer exitCode,
-        String reason,
-        long memoryBytes,
-        long peakMemoryBytes,
-        long cpuMillis,
+        @JsonUnwrapped Status status,
+        @JsonUnwrapped Usage usage,
         ResourcesView share,
-        Instant granted,
-        @Nullable Instant ended,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String label) {}
+        @JsonUnwrapped Span span,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String label) {
+
+    /** How it stands, and why it is ending or has ended. */
+    public record Status(
+            @Nullable Long pid,
+            ProcessState state,
+            @Nullable Integer exitCode,
+            String reason) implements Inline {}
+
+    /** What it has used, by its agent's last report. */
+    public record Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis) implements Inline {}
+
+    /** When it got its share, and when it gave it back. */
+    public record Span(Instant granted, @Nullable Instant ended) implements Inline {}
+
+    public ProcessState state() {
+        return status.state();
+    }
+}

@@ -1,6 +1,7 @@
 package pintail.protocol.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,36 +14,54 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 import pintail.protocol.service.StartMode;
 
-/**
- * The service object of the REST API and of {@code --json}.
- *
- * @param mode manual from a start by hand until the next stop, whatever was registered, unless that is autostart
- * @param reason why it is not available, or is disabled; empty if there is nothing to say
- * @param addresses of the instances that are available now
- * @param wanted how many instances it should have now
- * @param lastEnded the instance that ended last
- * @param usedBy the oldest hundred of the work that needs it
- * @param lastUse when its last dependant ended
- * @param revision rises with each change that needs new instances
- * @param roll how such a change is going, or why the last was undone; empty otherwise
- */
+/** The service object of the REST API and of {@code --json}. Its JSON is flat, but for the registration. */
 public record ServiceView(
         ServiceId id,
         ServiceName name,
         ServiceState state,
         UserName user,
-        StartMode mode,
-        boolean enabled,
-        String reason,
-        List<HostPort> addresses,
-        int wanted,
-        List<Instance> instances,
-        @Nullable WorkId lastEnded,
-        List<WorkId> usedBy,
-        @Nullable Instant lastUse,
-        int revision,
-        String roll,
+        @JsonUnwrapped Control control,
+        @JsonUnwrapped Replicas replicas,
+        @JsonUnwrapped Use use,
+        @JsonUnwrapped Rollout rollout,
         Registration registration) {
+
+    /**
+     * When it starts, and what keeps it from that.
+     *
+     * @param mode manual from a start by hand until the next stop, whatever was registered, unless that is autostart
+     * @param reason why it is not available, or is disabled; empty if there is nothing to say
+     */
+    public record Control(StartMode mode, boolean enabled, String reason) {}
+
+    /**
+     * Its instances.
+     *
+     * @param addresses of the instances that are available now
+     * @param wanted how many instances it should have now
+     * @param lastEnded the instance that ended last
+     */
+    public record Replicas(
+            List<HostPort> addresses,
+            int wanted,
+            List<Instance> instances,
+            @Nullable WorkId lastEnded) {}
+
+    /**
+     * The work that depends on it.
+     *
+     * @param usedBy the oldest hundred of the work that needs it
+     * @param lastUse when its last dependant ended
+     */
+    public record Use(List<WorkId> usedBy, @Nullable Instant lastUse) {}
+
+    /**
+     * The last change that needed new instances.
+     *
+     * @param revision rises with each such change
+     * @param roll how it is going, or why it was undone; empty otherwise
+     */
+    public record Rollout(int revision, String roll) {}
 
     /**
      * Two have the same number while one replaces the other.

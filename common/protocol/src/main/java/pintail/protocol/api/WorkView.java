@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.RecordJson.Inline;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.Completion;
@@ -16,52 +18,82 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /**
- * The work object of the REST API and of {@code --json}.
- *
- * @param states those that it has been in, in order
- * @param steps each change of state with its time, the current one last
- * @param reason why it waits, or why it ended as it did
- * @param exitCode of a reservation's program, once that has ended
- * @param logDirectory settled when its first process starts; until then, the name that will be tried first
- * @param share the resources of each process, Pintail's own overhead included
- * @param started when it first got a share to work in
+ * The work object of the REST API and of {@code --json}. Its JSON is flat: the keys of its first five parts are its own.
  */
 public record WorkView(
-        WorkId id,
-        WorkKind kind,
-        boolean uima,
-        UserName user,
-        WorkState state,
-        List<WorkState> states,
-        List<Step> steps,
-        Completion completion,
-        boolean succeeded,
-        String reason,
-        @Nullable Integer exitCode,
-        @JsonProperty("class") String schedulingClass,
-        String pool,
-        int priority,
-        String description,
-        List<String> command,
-        String logDirectory,
-        UUID uuid,
-        ResourcesView share,
-        @Nullable Long submitterPid,
-        Instant submitted,
-        @Nullable Instant started,
-        @Nullable Instant completed,
+        @JsonUnwrapped Metadata metadata,
+        @JsonUnwrapped Status status,
+        @JsonUnwrapped Position position,
+        @JsonUnwrapped Spec spec,
+        @JsonUnwrapped Times times,
         ItemCounts items,
         List<ProcessView> processes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Schedule schedule,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FrameworkView framework) {
-    public WorkView {
-        requireNonNull(id, "id is missing");
-        requireNonNull(kind, "kind is missing");
-        requireNonNull(user, "user is missing");
-        requireNonNull(state, "state is missing");
-        requireNonNull(completion, "completion is missing");
-        requireNonNull(uuid, "uuid is missing");
-        requireNonNull(submitted, "submitted is missing");
+
+    /** Which work it is, and whose. */
+    public record Metadata(WorkId id, WorkKind kind, boolean uima, UserName user) implements Inline {
+        public Metadata {
+            requireNonNull(id, "id is missing");
+            requireNonNull(kind, "kind is missing");
+            requireNonNull(user, "user is missing");
+        }
+    }
+
+    /**
+     * How far it has come, and how it ended.
+     *
+     * @param states those that it has been in, in order
+     * @param steps each change of state with its time, the current one last
+     * @param reason why it waits, or why it ended as it did
+     * @param exitCode of a reservation's program, once that has ended
+     */
+    public record Status(
+            WorkState state,
+            List<WorkState> states,
+            List<Step> steps,
+            Completion completion,
+            boolean succeeded,
+            String reason,
+            @Nullable Integer exitCode)
+            implements Inline {
+        public Status {
+            requireNonNull(state, "state is missing");
+            requireNonNull(completion, "completion is missing");
+        }
+    }
+
+    /** Where it stands in the scheduler's order. */
+    public record Position(@JsonProperty("class") String schedulingClass, String pool, int priority)
+            implements Inline {}
+
+    /**
+     * What was submitted.
+     *
+     * @param logDirectory settled when its first process starts; until then, the name that will be tried first
+     * @param share the resources of each process, Pintail's own overhead included
+     */
+    public record Spec(
+            String description,
+            List<String> command,
+            String logDirectory,
+            UUID uuid,
+            ResourcesView share,
+            @Nullable Long submitterPid)
+            implements Inline {
+        public Spec {
+            requireNonNull(uuid, "uuid is missing");
+        }
+    }
+
+    /** When it was submitted, first got a share to work in, and ended. */
+    public record Times(
+            Instant submitted,
+            @Nullable Instant started,
+            @Nullable Instant completed) implements Inline {
+        public Times {
+            requireNonNull(submitted, "submitted is missing");
+        }
     }
 
     /** Set on work that never runs itself, but submits a copy of itself at each of its times. */
@@ -76,4 +108,20 @@ public record WorkView(
     public record Skip(Instant at, String reason) {}
 
     public record Step(WorkState state, Instant at) {}
+
+    public WorkId id() {
+        return metadata.id();
+    }
+
+    public WorkKind kind() {
+        return metadata.kind();
+    }
+
+    public UserName user() {
+        return metadata.user();
+    }
+
+    public WorkState state() {
+        return status.state();
+    }
 }

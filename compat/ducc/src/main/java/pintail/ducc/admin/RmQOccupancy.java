@@ -40,17 +40,18 @@ final class RmQOccupancy implements AdminCommand {
         Api api = Api.of(caller);
         List<NodeView> nodes = new ClusterApi(api).nodes();
         Map<NodeName, List<String>> shares = sharesByNode(
-                new WorkApi(api), nodes.stream().mapToInt(NodeView::shares).sum());
+                new WorkApi(api),
+                nodes.stream().mapToInt(node -> node.details().shares()).sum());
         Table table = new Table().row("Node", "Blacklisted", "Online", "Status", "Nodepool", "Memory", "Order", "Free");
         nodes.forEach(node -> table.row(
                 node.name(),
                 node.state() == NodeView.State.FAULTY ? "True" : "False",
                 node.drain() == null ? "True" : "False",
                 node.state() == NodeView.State.DOWN ? "down" : "up",
-                node.nodepool(),
-                Sizes.format(node.memoryBytes()),
-                node.memoryBytes() / Sizes.GIB,
-                node.freeMemoryBytes() / Sizes.GIB));
+                node.details().nodepool(),
+                Sizes.format(node.totals().memoryBytes()),
+                node.totals().memoryBytes() / Sizes.GIB,
+                node.totals().freeMemoryBytes() / Sizes.GIB));
         Iterator<String> rows = table.toString().lines().iterator();
         caller.terminal().println(rows.next());
         for (NodeView node : nodes) {
@@ -82,7 +83,7 @@ final class RmQOccupancy implements AdminCommand {
         return work.kind() + " " + work.id() + "." + process.id() + " "
                 + (process.role() == Role.DRIVER
                         ? "driver"
-                        : "order " + -Math.floorDiv(-work.share().memoryBytes(), Sizes.GIB))
-                + " " + work.user() + " " + work.schedulingClass() + " " + process.state();
+                        : "order " + -Math.floorDiv(-work.spec().share().memoryBytes(), Sizes.GIB))
+                + " " + work.user() + " " + work.position().schedulingClass() + " " + process.state();
     }
 }

@@ -139,8 +139,8 @@ final class StopDucc implements AdminCommand {
                 .map(node -> cluster.drain(node.name(), order(node.drain(), seconds)))
                 .toList();
         for (NodeView node : draining) {
-            if (node.shares() > 0) {
-                terminal.note("Waiting for " + Counts.of(node.shares(), "share") + " on " + node.name());
+            if (node.details().shares() > 0) {
+                terminal.note("Waiting for " + Counts.of(node.details().shares(), "share") + " on " + node.name());
             }
             cluster.awaitEmpty(node);
         }

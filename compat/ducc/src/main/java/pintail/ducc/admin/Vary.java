@@ -55,7 +55,7 @@ record Vary(boolean on) implements AdminCommand {
                 NodeView changed = on ? cluster.resume(node) : cluster.drain(node, new DrainOrder(REASON, null, true));
                 caller.terminal()
                         .println("OK: " + node + ": " + changed.state() + ", with "
-                                + Counts.of(changed.shares(), "share"));
+                                + Counts.of(changed.details().shares(), "share"));
             }
         }
         return exitCode;

@@ -120,16 +120,10 @@ class AdminCommandsTest extends CommandTestBase {
                 2,
                 Role.WORKER,
                 new NodeName("n1"),
-                1L,
-                ProcessState.Running,
-                null,
-                "",
-                0,
-                0,
-                0,
+                new ProcessView.Status(1L, ProcessState.Running, null, ""),
+                new ProcessView.Usage(0, 0, 0),
                 Works.SHARE,
-                Instant.EPOCH,
-                null,
+                new ProcessView.Span(Instant.EPOCH, null),
                 null);
         head.on("GET /nodes", Answer.ok(List.of(node("n1", "up", 1), node("n2", "down", 0))));
         head.on(

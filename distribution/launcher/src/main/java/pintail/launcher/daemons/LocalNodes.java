@@ -120,7 +120,9 @@ final class LocalNodes {
 
     private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
         for (LocalAgent agent : surplus) {
-            int shares = find(nodes, agent.name()).map(NodeView::shares).orElse(0);
+            int shares = find(nodes, agent.name())
+                    .map(node -> node.details().shares())
+                    .orElse(0);
             if (shares > 0) {
                 throw Failure.failed("node " + agent.name() + " cannot be removed while it has "
                         + Counts.of(shares, "share") + ": wait for its work, or cancel it");
@@ -231,7 +233,7 @@ final class LocalNodes {
         NodeName name = wanted.agent().name();
         Resources offered = find(nodes, name).map(LocalNodes::offered).orElse(Resources.NONE);
         boolean lacksGpus = find(nodes, name)
-                .filter(node -> node.note().contains(Inventory.GPU_SHORTAGE))
+                .filter(node -> node.details().note().contains(Inventory.GPU_SHORTAGE))
                 .isPresent();
         return newSizes.getOrDefault(name, Map.of()).entrySet().stream()
                 .allMatch(size -> offered.get(size.getKey()) == size.getValue()
@@ -239,8 +241,10 @@ final class LocalNodes {
     }
 
     private static Resources offered(NodeView node) {
-        return Resources.of(node.memoryBytes(), Cpus.parse(node.cpus().toPlainString()))
-                .with(Resources.GPUS, node.gpus());
+        return Resources.of(
+                        node.totals().memoryBytes(),
+                        Cpus.parse(node.totals().cpus().toPlainString()))
+                .with(Resources.GPUS, node.totals().gpus());
     }
 
     private boolean showsOldSize(Wanted wanted, List<NodeView> before, List<NodeView> now) {

@@ -60,7 +60,7 @@ public final class DemoCommand implements Command {
         WorkView job = Watcher.ofProgress(works, terminal).watch(submit(files, nodes, works, caller), Deadline.never());
         if (arguments.has(Option.JSON)) {
             terminal.printJson(job);
-        } else if (job.succeeded()) {
+        } else if (job.status().succeeded()) {
             List<ItemResult> results = new ArrayList<>();
             works.results(job.id(), false, results::addAll);
             terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at "
@@ -97,7 +97,8 @@ public final class DemoCommand implements Command {
     private static WorkView submit(List<Path> files, List<NodeView> nodes, WorkApi works, Invoker caller)
             throws IOException {
         String script = caller.installation().resolve("examples/fingerprint.sh").toString();
-        BigDecimal maxCpus = Collections.max(nodes.stream().map(NodeView::cpus).toList());
+        BigDecimal maxCpus =
+                Collections.max(nodes.stream().map(node -> node.totals().cpus()).toList());
         String items = files.stream().map(file -> file + "\n").collect(joining());
         return new WorkRequest(caller)
                 .with(WorkOption.DESCRIPTION, "demo: fingerprint Java's files")
