@@ -110,6 +110,20 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- It runs between the assembly of the folder and that of the archive. -->
+          <execution>
+            <id>class-lists</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/record-classes</executable>
+              <arguments>
+                <argument>${project.build.directory}/pintail</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -121,7 +135,7 @@
         <executions>
           <execution>
             <id>folder</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>single</goal>
             </goals>

@@ -32,11 +32,6 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>src/classlists</directory>
-      <outputDirectory>classlists</outputDirectory>
-      <fileMode>0644</fileMode>
-    </fileSet>
-    <fileSet>
       <directory>target/share</directory>
       <outputDirectory>share</outputDirectory>
       <fileMode>0644</fileMode>

@@ -1,11 +1,13 @@
 package pintail.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,6 +76,19 @@ class InstallIT {
             assertThat(installed.resolve("cache")).doesNotExist();
             user.ducc("down").succeeded();
         }
+    }
+
+    @Test
+    void theBuildRecordsTheClassesThatEachJvmLoads() {
+        Map.of(
+                        "entrypoint", "pintail/entrypoint/Ducc",
+                        "head", "pintail/head/HeadMain",
+                        "agent", "pintail/agent/AgentMain",
+                        "job-driver", "pintail/jobdriver/DriverMain")
+                .forEach((jvm, main) -> assertThat(
+                                linesOf(Installation.shared().resolve("classlists/" + jvm + ".classlist")))
+                        .contains(main)
+                        .hasSizeGreaterThan(1000));
     }
 
     @Test
