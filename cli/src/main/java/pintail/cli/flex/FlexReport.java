@@ -100,7 +100,7 @@ final class FlexReport {
             return Exit.OK;
         }
         Deadline deadline = WaitCommand.deadline(arguments);
-        flex.api().rideOutRestarts(deadline);
+        flex.api().waitThroughRestarts(deadline);
         Deadline quiet = Deadline.after(FIRST_NOTE_DELAY);
         String lastPrinted = "";
         for (Optional<String> why = obstacle.apply(flex.view()); why.isPresent(); why = obstacle.apply(flex.view())) {

@@ -140,7 +140,7 @@ final class DiscoverVerb {
 
     private void follow(LogFollower log, Predicate<String> isOurs, Arguments arguments) throws IOException {
         int wanted = naming.isForOneMachine() ? 1 : arguments.get(COUNT).orElse(Integer.MAX_VALUE);
-        api.api().rideOutRestarts(Deadline.never());
+        api.api().waitThroughRestarts(Deadline.never());
         while (found < wanted) {
             List<String> lines = log.poll();
             List<Mac> asking = lines.stream()

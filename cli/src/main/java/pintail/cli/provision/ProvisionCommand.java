@@ -169,7 +169,7 @@ public final class ProvisionCommand implements Command {
                 .toList();
         hosts.forEach(host -> watch.update(api.reinstall(host, DrainOptions.order(arguments))));
         if (arguments.has(WAIT)) {
-            api.api().rideOutRestarts(Deadline.never());
+            api.api().waitThroughRestarts(Deadline.never());
             watch.awaitInstalls();
         }
         return Exit.OK;

@@ -75,7 +75,7 @@ final class ServiceLogs {
     }
 
     private void follow(ServiceView start) {
-        services.api().rideOutRestarts(Deadline.never());
+        services.api().waitThroughRestarts(Deadline.never());
         ServiceView service = start;
         while (true) {
             List<WorkId> current = new ArrayList<>(withLogs(service));

@@ -94,7 +94,7 @@ final class ServiceReport {
     /** Returns the service once it meets the goal, or as it stands at the timeout. */
     private ServiceView await(ServiceView start, Predicate<ServiceView> goal) {
         Deadline deadline = WaitCommand.deadline(arguments);
-        services.api().rideOutRestarts(deadline);
+        services.api().waitThroughRestarts(deadline);
         Deadline quiet = Deadline.after(POLL_TIMEOUT);
         ServiceView service = start;
         String lastPrinted = "";

@@ -31,7 +31,7 @@ import pintail.protocol.work.Fetch;
 import pintail.protocol.work.FetchPlan;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@code ducc app submit}. */
+/** {@code ducc app submit}: submits an application, whose master asks for containers itself. */
 final class AppSubmission {
     private static final Option<String> NAME = Option.text("--name", "TEXT", "A label for lists");
     private static final Option<Long> MEMORY =
@@ -79,7 +79,7 @@ final class AppSubmission {
         WorkApi works = WorkApi.of(caller);
         ApplicationView application = new ApplicationApi(works.api()).submit(request);
         WorkView work = works.find(String.valueOf(application.work()));
-        return SubmitOutput.give(new WorkApi.Submission(work, null), arguments, works, caller.terminal());
+        return SubmitOutput.report(new WorkApi.Submission(work, null), arguments, works, caller.terminal());
     }
 
     private static ApplicationRequest request(Arguments arguments, Invoker caller) {

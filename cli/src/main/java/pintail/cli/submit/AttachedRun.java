@@ -47,13 +47,13 @@ public final class AttachedRun {
     /** Returns the work once it is Completed and all its output has been copied. */
     WorkView run(WorkRequest request) {
         CancelOnExit cancelOnExit = new CancelOnExit(true, "ducc run", caller);
-        return cancelOnExit.hold(
-                () -> follow(cancelOnExit.tie(works.submit(request.json())).work()));
+        return cancelOnExit.guard(
+                () -> follow(cancelOnExit.register(works.submit(request.json())).work()));
     }
 
     private WorkView follow(WorkView submitted) {
         explainWait(submitted, Deadline.after(Duration.ZERO));
-        works.api().rideOutRestarts(Deadline.never());
+        works.api().waitThroughRestarts(Deadline.never());
         Deadline quiet = Deadline.after(QUIET_WAIT);
         WorkView ended = attach(submitted, works, terminal, work -> explainWait(work, quiet));
         if (ended.status().completion() != Completion.ProgramExit

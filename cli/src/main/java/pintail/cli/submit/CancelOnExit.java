@@ -12,62 +12,62 @@ import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Refusal;
 
-/** Cancels work whose command is interrupted or fails. */
+/** Cancels submitted work if the command that waits for it is interrupted or fails. */
 public final class CancelOnExit {
     private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
 
-    private final boolean wanted;
+    private final boolean enabled;
     private final String command;
     private final Invoker caller;
     private volatile @Nullable WorkView work;
-    private volatile boolean over;
+    private volatile boolean finished;
 
-    public interface Errand<T> {
+    public interface Action<T> {
         T run() throws IOException;
     }
 
-    /** Unless it is {@code wanted}, it cancels nothing. */
-    public CancelOnExit(boolean wanted, String command, Invoker caller) {
-        this.wanted = wanted;
+    /** Unless it is {@code enabled}, it cancels nothing. */
+    public CancelOnExit(boolean enabled, String command, Invoker caller) {
+        this.enabled = enabled;
         this.command = command;
         this.caller = caller;
     }
 
-    /** The errand submits work, {@link #tie ties} it, and waits for it. */
-    public <T> T hold(Errand<T> errand) {
-        OnInterrupt interrupt = new OnInterrupt(this::cancelAndLinger);
+    /** The action submits work, passes it to {@link #register}, and waits for it. */
+    public <T> T guard(Action<T> action) {
+        OnInterrupt interrupt = new OnInterrupt(this::cancelAndAwaitEnd);
         try {
-            return errand.run();
+            return action.run();
         } catch (IOException | Failure | Refusal problem) {
             cancel("could not go on");
             throw Failure.of(problem);
         } finally {
             interrupt.disarm();
-            over = true;
+            finished = true;
         }
     }
 
-    public WorkApi.Submission tie(WorkApi.Submission submission) {
+    public WorkApi.Submission register(WorkApi.Submission submission) {
         work = submission.work();
         return submission;
     }
 
     /** The main thread goes on meanwhile, and copies what the program writes as it stops. */
-    private void cancelAndLinger() {
+    private void cancelAndAwaitEnd() {
         Deadline deadline = Deadline.after(CANCEL_WAIT);
-        if (wanted && deadline.await(() -> work != null || over) && cancel("was interrupted")) {
-            deadline.await(() -> over);
+        if (enabled && deadline.await(() -> work != null || finished) && cancel("was interrupted")) {
+            deadline.await(() -> finished);
         }
     }
 
-    private boolean cancel(String fate) {
+    private boolean cancel(String cause) {
         WorkView known = work;
-        if (known == null || !wanted) {
+        if (known == null || !enabled) {
             return false;
         }
         try {
             // A client of its own, which does not wait for a head that is away.
-            WorkApi.of(caller).cancel(known.id(), null, "its " + command + " " + fate);
+            WorkApi.of(caller).cancel(known.id(), null, "its " + command + " " + cause);
             return true;
         } catch (Refusal | Failure problem) {
             boolean endedAlready = problem instanceof Refusal refusal && refusal.code() != Refusal.Code.UNAVAILABLE;

@@ -13,6 +13,7 @@ import pintail.client.WorkApi;
 import pintail.protocol.options.WorkOption;
 import tools.jackson.databind.node.ObjectNode;
 
+/** {@code ducc modify}: changes the options of work that has not ended. */
 public final class ModifyCommand implements Command {
     @Override
     public Syntax syntax() {

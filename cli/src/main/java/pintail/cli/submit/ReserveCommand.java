@@ -23,6 +23,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
+/** {@code ducc reserve}: submits a reservation with no program, and waits until it has its node. */
 public final class ReserveCommand implements Command {
     private static final Option<Boolean> DETACH = Option.flag("--detach", "Print the id without waiting for a node");
     private static final Option<Long> MEMORY_SIZE =
@@ -54,7 +55,7 @@ public final class ReserveCommand implements Command {
         WorkApi.Submission submission =
                 works.submit(request.withLogFolder().withSubmitter().json());
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
-            return SubmitOutput.give(submission, arguments, works, terminal);
+            return SubmitOutput.report(submission, arguments, works, terminal);
         }
         boolean json = arguments.has(Option.JSON);
         if (!json) {
@@ -69,19 +70,19 @@ public final class ReserveCommand implements Command {
     }
 
     private static WorkView awaitNode(WorkView submitted, WorkApi works, Deadline deadline, Terminal terminal) {
-        works.api().rideOutRestarts(deadline);
+        works.api().waitThroughRestarts(deadline);
         OnInterrupt detach = new OnInterrupt(() ->
                 terminal.note(WorkText.name(submitted) + " stays: `ducc unreserve " + submitted.id() + "` ends it"));
         try {
-            Backoff pace = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
+            Backoff backoff = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
             WorkView work = submitted;
-            String told = "";
+            String lastPrinted = "";
             while (waiting(work) && !deadline.passed()) {
-                if (!work.status().reason().isEmpty() && !work.status().reason().equals(told)) {
-                    told = work.status().reason();
+                if (!work.status().reason().isEmpty() && !work.status().reason().equals(lastPrinted)) {
+                    lastPrinted = work.status().reason();
                     terminal.warn(WorkText.sentence(work));
                 }
-                work = works.await(work.id(), deadline.cap(pace.next()));
+                work = works.await(work.id(), deadline.cap(backoff.next()));
             }
             return work;
         } finally {

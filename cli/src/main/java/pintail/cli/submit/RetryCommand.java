@@ -10,6 +10,7 @@ import pintail.cli.work.WaitCommand;
 import pintail.client.WorkApi;
 import pintail.protocol.options.WorkOption;
 
+/** {@code ducc retry}: submits a new job of an earlier job's items that failed or never ran. */
 public final class RetryCommand implements Command {
     private static final Option<Boolean> CURRENT_ENV =
             Option.flag("--current-env", "Give it your present variables in place of the earlier job's");
@@ -38,6 +39,6 @@ public final class RetryCommand implements Command {
         }
         WorkApi works = WorkApi.of(caller);
         WorkApi.Submission work = works.retry(works.resolve(arguments.id()), request.json());
-        return SubmitOutput.give(work, arguments, works, caller.terminal());
+        return SubmitOutput.report(work, arguments, works, caller.terminal());
     }
 }

@@ -16,6 +16,7 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 
+/** {@code ducc run}: runs one program in a reservation, attached to this terminal unless {@code --detach} is given. */
 public final class RunCommand implements Command {
     private static final Option<Boolean> DETACH = Option.flag("--detach", "Print the id and leave it running");
 
@@ -40,7 +41,7 @@ public final class RunCommand implements Command {
         }
         WorkApi works = WorkApi.of(caller);
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
-            return SubmitOutput.give(works.submit(request.json()), arguments, works, caller.terminal());
+            return SubmitOutput.report(works.submit(request.json()), arguments, works, caller.terminal());
         }
         WorkView ended = new AttachedRun(works, caller).run(request.with(WorkOption.ATTACHED));
         if (arguments.has(Option.JSON)) {

@@ -25,7 +25,7 @@ public final class SpecificationFile {
     private SpecificationFile() {}
 
     /** What was typed, over the settings of the file that {@code naming} names, if it does. */
-    public static Arguments beneath(
+    public static Arguments withDefaults(
             Arguments typed, Option<String> naming, List<Option<?>> options, String command, Invoker caller)
             throws IOException {
         Optional<String> name = typed.get(naming);

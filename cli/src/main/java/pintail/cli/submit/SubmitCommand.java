@@ -22,6 +22,10 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.work.WorkKind;
 
+/**
+ * {@code ducc submit}: builds a job's {@link WorkRequest} from the options and any specification file, sends it to the
+ * head's {@code POST /work}, and prints the job's id or follows it to its end.
+ */
 public final class SubmitCommand implements Command {
     private static final Option<List<String>> COMMAND = Option.of("--command", "LIST", "", QuotedList::split);
 
@@ -69,14 +73,15 @@ public final class SubmitCommand implements Command {
             request.createLogParent();
         }
         CancelOnExit cancelOnExit = DuccFlags.cancelOnExit(arguments, request, "ducc submit", caller);
-        return cancelOnExit.hold(() -> SubmitOutput.give(
-                cancelOnExit.tie(submit(request, works, caller)), arguments, works, caller.terminal()));
+        return cancelOnExit.guard(() -> SubmitOutput.report(
+                cancelOnExit.register(submit(request, works, caller)), arguments, works, caller.terminal()));
     }
 
     private Arguments withSpecification(Arguments typed, Invoker caller) throws IOException {
         List<Option<?>> keys = new ArrayList<>(syntax().options());
         keys.addAll(List.of(COMMAND, DuccFlags.TIMESTAMP, DuccFlags.DEBUG));
-        Arguments arguments = SpecificationFile.beneath(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
+        Arguments arguments =
+                SpecificationFile.withDefaults(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
         if (arguments.has(DuccFlags.TIMESTAMP)) {
             caller.terminal().warnAsDucc("timestamp has no effect: only ducc_submit prints the lines that it dates");
         }

@@ -6,9 +6,9 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.work.OutputCopier;
 import pintail.cli.work.WaitCommand;
-import pintail.cli.work.Watcher;
 import pintail.cli.work.WhyCommand;
 import pintail.cli.work.WorkText;
+import pintail.cli.work.WorkWatcher;
 import pintail.client.Failure;
 import pintail.client.WorkApi;
 import pintail.protocol.Json;
@@ -16,7 +16,7 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a command says about the work that it has just created. */
+/** Prints the work that a command has just created, and with {@code --wait} follows it to its end. */
 public final class SubmitOutput {
     public static final Option<Boolean> WAIT = Option.flag(
                     "--wait", "Show progress until it ends; exit 0 only on success")
@@ -32,7 +32,7 @@ public final class SubmitOutput {
     }
 
     /** Returns the command's exit code. */
-    static int give(WorkApi.Submission submission, Arguments arguments, WorkApi works, Terminal terminal) {
+    static int report(WorkApi.Submission submission, Arguments arguments, WorkApi works, Terminal terminal) {
         boolean json = arguments.has(Option.JSON);
         WorkView work = submission.work();
         Wait why = submission.why();
@@ -52,7 +52,7 @@ public final class SubmitOutput {
             if (json) {
                 terminal.printJson(ended);
             }
-            return Watcher.exitCode(ended);
+            return WorkWatcher.exitCode(ended);
         }
         if (json) {
             ObjectNode object = Json.MAPPER.valueToTree(work);
@@ -62,8 +62,8 @@ public final class SubmitOutput {
         return Exit.OK;
     }
 
-    private static Watcher watcher(WorkView work, Arguments arguments, WorkApi works, Terminal terminal) {
-        return new Watcher(
+    private static WorkWatcher watcher(WorkView work, Arguments arguments, WorkApi works, Terminal terminal) {
+        return new WorkWatcher(
                 works,
                 terminal,
                 arguments.has(DuccFlags.ATTACH_CONSOLE) ? OutputCopier.of(work, works, terminal) : null,

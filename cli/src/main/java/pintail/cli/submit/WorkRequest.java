@@ -272,7 +272,7 @@ public final class WorkRequest {
             }
             return work;
         } catch (Refusal | Failure problem) {
-            if (!works.api().submissionInDoubt()) {
+            if (!works.api().submissionMayExist()) {
                 copy.delete();
             }
             throw problem;

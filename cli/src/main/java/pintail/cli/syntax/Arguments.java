@@ -51,7 +51,7 @@ public record Arguments(Map<String, List<Given>> options, List<String> operands)
     }
 
     /** Whether a flag was given as false, as DUCC's can be. */
-    public boolean denies(Option<?> flag) {
+    public boolean isSetFalse(Option<?> flag) {
         return options.containsKey(flag.name()) && !has(flag);
     }
 }

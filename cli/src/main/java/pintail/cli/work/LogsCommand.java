@@ -31,7 +31,7 @@ public final class LogsCommand implements Command {
     public int run(Arguments arguments, Invoker caller) {
         WorkApi works = WorkApi.of(caller);
         if (arguments.has(FOLLOW)) {
-            works.api().rideOutRestarts(Deadline.never());
+            works.api().waitThroughRestarts(Deadline.never());
         }
         WorkView work = works.find(arguments.id());
         Terminal terminal = caller.terminal();

@@ -41,11 +41,11 @@ public final class WaitCommand implements Command {
     public int run(Arguments arguments, Invoker caller) {
         Deadline deadline = deadline(arguments);
         WorkApi works = WorkApi.of(caller);
-        works.api().rideOutRestarts(deadline);
-        WorkView work = Watcher.ofProgress(works, caller.terminal()).watch(works.find(arguments.id()), deadline);
+        works.api().waitThroughRestarts(deadline);
+        WorkView work = WorkWatcher.ofProgress(works, caller.terminal()).watch(works.find(arguments.id()), deadline);
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(work);
         }
-        return Watcher.exitCode(work);
+        return WorkWatcher.exitCode(work);
     }
 }

@@ -43,7 +43,7 @@ public final class Api {
     private volatile @Nullable Credentials credentials;
     private volatile @Nullable Deadline timeout;
     private volatile boolean answeredBefore;
-    private volatile boolean submissionInDoubt;
+    private volatile boolean submissionMayExist;
 
     public Api(ClusterAddress address, Consumer<String> warnings) {
         this(address, warnings, null);
@@ -60,13 +60,13 @@ public final class Api {
     }
 
     /** From now on, requests wait for a head that is away, until the deadline. */
-    public void rideOutRestarts(Deadline deadline) {
+    public void waitThroughRestarts(Deadline deadline) {
         timeout = deadline;
     }
 
     /** Whether work may exist although the request for it failed. */
-    public boolean submissionInDoubt() {
-        return submissionInDoubt;
+    public boolean submissionMayExist() {
+        return submissionMayExist;
     }
 
     public Credentials credentials() {
@@ -211,7 +211,7 @@ public final class Api {
         if (diskFull || busy.passesWithin(response.throttled() ? response.retryAfter() : Duration.ZERO)) {
             if (!waitsForHead) {
                 if (responseWasLost) {
-                    submissionInDoubt = true;
+                    submissionMayExist = true;
                 }
                 throw refusal;
             }
@@ -227,7 +227,7 @@ public final class Api {
 
     private void throwUnlessExpectedBack(IOException cause, @Nullable Deadline lostResponse, boolean takeoverDue) {
         if (lostResponse != null && lostResponse.passed()) {
-            submissionInDoubt = true;
+            submissionMayExist = true;
             throw new Failure(
                     Failure.Kind.UNREACHABLE,
                     "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");

@@ -45,7 +45,7 @@ public record ClusterApi(Api api) {
     /** Waits, through any restart of the head, until the node has no share. */
     public NodeView awaitEmpty(NodeView draining) {
         NodeView node = draining;
-        api.rideOutRestarts(Deadline.never());
+        api.waitThroughRestarts(Deadline.never());
         while (node.details().shares() > 0) {
             Deadline.pause(Duration.ofMillis(250));
             node = node(node.name());

@@ -20,11 +20,11 @@ import pintail.client.Failure;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.QuotedList;
 
-/** The files in a log folder that hold the settings as they were given, and as they took effect. */
+/** Writes the two files in a log folder that hold the settings as they were given and as they took effect. */
 final class SavedSpecification {
     private static final String ASKED_BY = "DUCC_SAVE_SPECIFICATION";
 
-    interface Place {
+    interface FolderMaker {
         Path make() throws IOException;
     }
 
@@ -32,7 +32,7 @@ final class SavedSpecification {
 
     /** Writes them if they are asked for. Returns a warning if that failed, since the work goes on without them. */
     static Optional<String> write(
-            Place place,
+            FolderMaker folderMaker,
             String name,
             Arguments arguments,
             WorkRequest request,
@@ -43,7 +43,7 @@ final class SavedSpecification {
             return Optional.empty();
         }
         try {
-            Path folder = place.make();
+            Path folder = folderMaker.make();
             store(DuccSettings.written(arguments), folder.resolve("specified-by-user.properties"));
             store(effective(arguments, request, schedulingClass), folder.resolve(name + ".properties"));
             return Optional.empty();

@@ -34,39 +34,39 @@ public final class UserCommands {
 
     public static int run(String name, List<String> words, Invoker original) {
         Invoker caller = original.withTerminal(original.terminal().withNotesOnStdout());
-        DuccLine line = new DuccLine(name, create(name));
+        DuccParser parser = new DuccParser(name, create(name));
         try {
             return name.endsWith(VIADUCC)
                     ? new ViaDucc(name, name.equals(JAVA_VIADUCC), caller).run(words)
-                    : run(line, words, caller);
+                    : run(parser, words, caller);
         } catch (IOException | RuntimeException problem) {
             caller.terminal()
-                    .note(line.command().errorPrefix() + Failure.of(problem).getMessage());
+                    .note(parser.command().errorPrefix() + Failure.of(problem).getMessage());
             return Exit.FAILED;
         }
     }
 
-    private static int run(DuccLine line, List<String> words, Invoker caller) throws IOException {
-        Arguments typed = line.parse(words, caller);
+    private static int run(DuccParser parser, List<String> words, Invoker caller) throws IOException {
+        Arguments typed = parser.parse(words, caller);
         if (words.isEmpty() || typed.has(Option.HELP)) {
-            caller.terminal().print(line.usage());
+            caller.terminal().print(parser.usage());
             return Exit.FAILED;
         }
-        Arguments arguments = line.withSpecification(typed, caller);
+        Arguments arguments = parser.withSpecification(typed, caller);
         DuccFlags.showIfAsked(arguments, caller.terminal());
-        return line.command().run(arguments, caller);
+        return parser.command().run(arguments, caller);
     }
 
     private static DuccCommand create(String name) {
         return switch (name) {
-            case "ducc_submit" -> new JobSubmit();
-            case "ducc_cancel" -> new Cancel(DuccWorkType.JOB);
-            case "ducc_monitor" -> new JobMonitor();
-            case "ducc_reserve" -> new Reserve();
-            case "ducc_unreserve" -> new Cancel(DuccWorkType.RESERVATION);
-            case "ducc_process_cancel" -> new Cancel(DuccWorkType.MANAGED_RESERVATION);
-            case "ducc_services" -> new Services();
-            case "ducc_process_submit", VIADUCC, JAVA_VIADUCC -> new ProcessSubmit();
+            case "ducc_submit" -> new DuccSubmit();
+            case "ducc_cancel" -> new DuccCancel(DuccWorkType.JOB);
+            case "ducc_monitor" -> new DuccMonitor();
+            case "ducc_reserve" -> new DuccReserve();
+            case "ducc_unreserve" -> new DuccCancel(DuccWorkType.RESERVATION);
+            case "ducc_process_cancel" -> new DuccCancel(DuccWorkType.MANAGED_RESERVATION);
+            case "ducc_services" -> new DuccServices();
+            case "ducc_process_submit", VIADUCC, JAVA_VIADUCC -> new DuccProcessSubmit();
             default -> throw new IllegalArgumentException(name);
         };
     }

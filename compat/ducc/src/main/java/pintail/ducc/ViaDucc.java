@@ -63,18 +63,18 @@ record ViaDucc(String name, boolean asJava, Invoker caller) {
             }
         }
         warnOfUnused(defines, rest);
-        ProcessSubmit submit = new ProcessSubmit();
+        DuccProcessSubmit submit = new DuccProcessSubmit();
         List<String> command = command(defines, rest);
         List<String> options = options(defines, rest);
         String programArguments = QuotedList.join(command.subList(1, command.size()));
         // The shell has dealt with the command's words, so they are kept from DUCC's placeholders.
-        Arguments arguments = new DuccLine(name, submit)
+        Arguments arguments = new DuccParser(name, submit)
                 .parse(options, caller)
-                .with(Requests.EXECUTABLE, command.get(0))
-                .with(Requests.EXECUTABLE_ARGS, programArguments);
-        options.addAll(List.of(Requests.EXECUTABLE.name(), command.get(0)));
+                .with(SharedOptions.EXECUTABLE, command.get(0))
+                .with(SharedOptions.EXECUTABLE_ARGS, programArguments);
+        options.addAll(List.of(SharedOptions.EXECUTABLE.name(), command.get(0)));
         if (command.size() > 1) {
-            options.addAll(List.of(Requests.EXECUTABLE_ARGS.name(), programArguments));
+            options.addAll(List.of(SharedOptions.EXECUTABLE_ARGS.name(), programArguments));
         }
         caller.terminal()
                 .note("ducc_process_submit "

@@ -31,7 +31,7 @@ import pintail.protocol.text.Refusal;
 
 /** DUCC's command lines, specifications, placeholders and lists. */
 class DuccRulesPropertiesTest {
-    private final DuccLine line = new DuccLine("ducc_process_submit", new ProcessSubmit());
+    private final DuccParser line = new DuccParser("ducc_process_submit", new DuccProcessSubmit());
     private Invoker caller;
 
     @BeforeProperty
@@ -83,8 +83,8 @@ class DuccRulesPropertiesTest {
                         "--environment", QuotedList.join(variables)),
                 caller);
 
-        assertThat(Requests.command(arguments).stream().skip(1)).isEqualTo(words);
-        assertThat(Requests.request(arguments, caller).environment().entrySet().stream()
+        assertThat(SharedOptions.command(arguments).stream().skip(1)).isEqualTo(words);
+        assertThat(SharedOptions.request(arguments, caller).environment().entrySet().stream()
                         .map(pair -> pair.getKey() + "=" + pair.getValue())
                         .filter(pair -> !pair.startsWith("PATH=")))
                 .isEqualTo(variables);
@@ -94,7 +94,7 @@ class DuccRulesPropertiesTest {
     void anyFileGivesARequestOrAClearRefusal(@ForAll("noise") String text) throws IOException {
         Files.writeString(file(), text);
         try {
-            assertThat(Requests.request(fromFile(), caller).json().size())
+            assertThat(SharedOptions.request(fromFile(), caller).json().size())
                     .isLessThanOrEqualTo((int) text.lines().count());
         } catch (RuntimeException problem) {
             assertThat(Failure.of(problem).getMessage()).doesNotStartWith("internal error");

@@ -20,7 +20,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.cli.work.Watcher;
+import pintail.cli.work.WorkWatcher;
 import pintail.client.Api;
 import pintail.client.ClusterAddress;
 import pintail.client.ClusterApi;
@@ -57,7 +57,8 @@ public final class DemoCommand implements Command {
         terminal.note("Checksumming and compressing the " + files.size() + " files of " + javaHome + "...");
 
         WorkApi works = WorkApi.of(caller);
-        WorkView job = Watcher.ofProgress(works, terminal).watch(submit(files, nodes, works, caller), Deadline.never());
+        WorkView job =
+                WorkWatcher.ofProgress(works, terminal).watch(submit(files, nodes, works, caller), Deadline.never());
         if (arguments.has(Option.JSON)) {
             terminal.printJson(job);
         } else if (job.status().succeeded()) {
@@ -66,7 +67,7 @@ public final class DemoCommand implements Command {
             terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at "
                     + works.api().credentials().url() + "\n`ducc web` prints a link that signs you in.\n");
         }
-        return Watcher.exitCode(job);
+        return WorkWatcher.exitCode(job);
     }
 
     private static List<NodeView> nodesThatAreUp(Invoker caller) throws IOException {

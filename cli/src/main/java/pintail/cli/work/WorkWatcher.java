@@ -12,7 +12,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkState;
 
 /** Waits for work to end, and shows its progress on stderr. */
-public final class Watcher {
+public final class WorkWatcher {
     private static final Duration REDRAW = Duration.ofMillis(200);
 
     private final WorkApi works;
@@ -21,7 +21,7 @@ public final class Watcher {
     private final boolean cancelsOnExit;
 
     /** With a {@code copier}, the work's output replaces the progress line. {@code cancelsOnExit} is whether Ctrl-C cancels it. */
-    public Watcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean cancelsOnExit) {
+    public WorkWatcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean cancelsOnExit) {
         this.copier = copier;
         this.cancelsOnExit = cancelsOnExit;
         this.works = works;
@@ -29,13 +29,13 @@ public final class Watcher {
     }
 
     /** One that shows a progress line, and leaves the work running on Ctrl-C. */
-    public static Watcher ofProgress(WorkApi works, Terminal terminal) {
-        return new Watcher(works, terminal, null, false);
+    public static WorkWatcher ofProgress(WorkApi works, Terminal terminal) {
+        return new WorkWatcher(works, terminal, null, false);
     }
 
     /** Returns the work once it is Completed, or as it stands at the deadline. */
     public WorkView watch(WorkView start, Deadline deadline) {
-        works.api().rideOutRestarts(deadline);
+        works.api().waitThroughRestarts(deadline);
         OnInterrupt detach = new OnInterrupt(() -> terminal.note(WorkText.name(start) + " goes on: `ducc wait "
                 + start.id() + "` waits again, `ducc cancel " + start.id() + "` ends it"));
         if (cancelsOnExit) {

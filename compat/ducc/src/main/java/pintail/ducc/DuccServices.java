@@ -21,8 +21,8 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@code ducc_services}. */
-final class Services implements DuccCommand {
+/** {@code ducc_services}: registers, manages and queries services. */
+final class DuccServices implements DuccCommand {
     private enum Verb {
         REGISTER("register", "[FILE]", "Register a service, from a file, from options or from both"),
         UNREGISTER("unregister", "S", "Stop a service and forget it. S is its id or its endpoint"),
@@ -63,8 +63,8 @@ final class Services implements DuccCommand {
     public List<Option<?>> options() {
         List<Option<?>> all = new ArrayList<>();
         Arrays.stream(Verb.values()).map(Verb::option).forEach(all::add);
-        all.addAll(Registration.OPTIONS);
-        all.add(Cancel.ROLE_ADMINISTRATOR);
+        all.addAll(ServiceRegistrar.OPTIONS);
+        all.add(DuccCancel.ROLE_ADMINISTRATOR);
         return all;
     }
 
@@ -76,15 +76,15 @@ final class Services implements DuccCommand {
     @Override
     public int run(Arguments arguments, Invoker caller) {
         Verb verb = verb(arguments);
-        Cancel.warnOfRole(arguments, caller);
+        DuccCancel.warnOfRole(arguments, caller);
         String reference = verb == Verb.REGISTER
-                ? arguments.get(Registration.ENDPOINT).orElse("")
+                ? arguments.get(ServiceRegistrar.ENDPOINT).orElse("")
                 : arguments.get(verb.option()).orElseThrow();
         boolean isId = reference.matches("\\d{1,18}");
         String subject = subject(isId || reference.isEmpty() ? "<unknown>" : reference, isId ? reference : "-1");
         try {
             if (verb == Verb.REGISTER) {
-                return succeed(verb, "Registered", new Registration(arguments, caller).register(), caller);
+                return succeed(verb, "Registered", new ServiceRegistrar(arguments, caller).register(), caller);
             }
             ServiceApi services = ServiceApi.of(caller);
             if (verb == Verb.QUERY) {
@@ -116,14 +116,14 @@ final class Services implements DuccCommand {
                     + Arrays.stream(Verb.values()).map(verb -> "--" + verb.key).collect(joining(", ")));
         }
         Verb verb = given.get(0);
-        for (Option<?> option : Registration.OPTIONS) {
+        for (Option<?> option : ServiceRegistrar.OPTIONS) {
             boolean used = switch (verb) {
                 case REGISTER -> true;
-                case MODIFY -> !Registration.FIXED.contains(option);
-                case START, STOP -> option.equals(Registration.INSTANCES);
+                case MODIFY -> !ServiceRegistrar.FIXED.contains(option);
+                case START, STOP -> option.equals(ServiceRegistrar.INSTANCES);
                 default -> false;
             };
-            if (!used && (arguments.has(option) || arguments.denies(option))) {
+            if (!used && (arguments.has(option) || arguments.isSetFalse(option))) {
                 throw Failure.usage("--" + DuccSettings.key(option) + " cannot go with --" + verb.key);
             }
         }
@@ -134,7 +134,7 @@ final class Services implements DuccCommand {
             Verb verb, ServiceView service, ServiceApi services, Arguments arguments, Invoker caller) {
         String id = service.id().toString();
         Integer instances = arguments
-                .get(Registration.INSTANCES)
+                .get(ServiceRegistrar.INSTANCES)
                 .map(text -> Counts.parse(text, 1, Integer.MAX_VALUE))
                 .orElse(null);
         return switch (verb) {
@@ -142,9 +142,9 @@ final class Services implements DuccCommand {
             case START -> services.start(id, instances);
             case STOP -> services.stop(id, instances);
             case MODIFY -> {
-                ObjectNode changes = new Registration(arguments, caller).changes(service);
+                ObjectNode changes = new ServiceRegistrar(arguments, caller).changes(service);
                 // Options with no effect have been warned of, and do not fail a script.
-                yield changes.isEmpty() && Registration.OPTIONS.stream().anyMatch(arguments::has)
+                yield changes.isEmpty() && ServiceRegistrar.OPTIONS.stream().anyMatch(arguments::has)
                         ? service
                         : services.modify(id, changes);
             }

@@ -14,9 +14,9 @@ import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Refusal;
 
-/** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}. */
-record Cancel(DuccWorkType type) implements DuccCommand {
-    static final Option<WorkId> ID = Option.of("--id", "ID", "The work's id", Cancel::id);
+/** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}: each cancels one kind of work. */
+record DuccCancel(DuccWorkType type) implements DuccCommand {
+    static final Option<WorkId> ID = Option.of("--id", "ID", "The work's id", DuccCancel::id);
     static final Option<Boolean> ROLE_ADMINISTRATOR =
             Option.flag("--role_administrator", "Not needed: an administrator always has that role");
 

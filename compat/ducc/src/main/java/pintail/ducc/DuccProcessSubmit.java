@@ -11,8 +11,8 @@ import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.WorkKind;
 
-/** {@code ducc_process_submit}. */
-final class ProcessSubmit implements DuccCommand {
+/** {@code ducc_process_submit}: runs a program in a managed reservation. */
+final class DuccProcessSubmit implements DuccCommand {
     @Override
     public String summary() {
         return "Run a program in a managed reservation";
@@ -20,10 +20,10 @@ final class ProcessSubmit implements DuccCommand {
 
     @Override
     public List<Option<?>> options() {
-        List<Option<?>> all = new ArrayList<>(List.of(Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
-        all.addAll(Requests.options(
-                Requests.in(OptionGroup.DUCC_PLACEMENT, OptionGroup.DUCC_PROGRAM, OptionGroup.DUCC_WORK),
-                Requests.STEERING));
+        List<Option<?>> all = new ArrayList<>(List.of(SharedOptions.EXECUTABLE, SharedOptions.EXECUTABLE_ARGS));
+        all.addAll(SharedOptions.options(
+                SharedOptions.in(OptionGroup.DUCC_PLACEMENT, OptionGroup.DUCC_PROGRAM, OptionGroup.DUCC_WORK),
+                SharedOptions.CLIENT_ONLY));
         all.add(DuccFlags.ATTACH_CONSOLE);
         return all;
     }
@@ -31,9 +31,10 @@ final class ProcessSubmit implements DuccCommand {
     @Override
     public int run(Arguments given, Invoker caller) {
         Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
-        WorkRequest request = Requests.request(arguments, caller)
+        WorkRequest request = SharedOptions.request(arguments, caller)
                 .withDefault(WorkOption.MEMORY, WorkRequest.DUCC_MEMORY)
-                .forNew(WorkKind.RESERVATION, Requests.command(arguments));
-        return new Submission(DuccWorkType.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
+                .forNew(WorkKind.RESERVATION, SharedOptions.command(arguments));
+        return new WorkSubmitter(DuccWorkType.MANAGED_RESERVATION, request, arguments, caller)
+                .run("ducc_process_submit");
     }
 }

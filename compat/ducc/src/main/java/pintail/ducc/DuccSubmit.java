@@ -16,8 +16,8 @@ import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 
-/** {@code ducc_submit}. */
-final class JobSubmit implements DuccCommand {
+/** {@code ducc_submit}: submits a UIMA job. */
+final class DuccSubmit implements DuccCommand {
 
     @Override
     public String summary() {
@@ -26,14 +26,14 @@ final class JobSubmit implements DuccCommand {
 
     @Override
     public List<Option<?>> options() {
-        List<Option<?>> all = Requests.options(
-                Requests.in(
+        List<Option<?>> all = SharedOptions.options(
+                SharedOptions.in(
                         OptionGroup.UIMA,
                         OptionGroup.DUCC_JOB,
                         OptionGroup.DUCC_PLACEMENT,
                         OptionGroup.DUCC_PROGRAM,
                         OptionGroup.DUCC_WORK),
-                Requests.STEERING);
+                SharedOptions.CLIENT_ONLY);
         all.addAll(List.of(DuccFlags.ATTACH_CONSOLE, AllInOneMode.OPTION));
         return all;
     }
@@ -42,7 +42,7 @@ final class JobSubmit implements DuccCommand {
     public int run(Arguments given, Invoker caller) throws IOException {
         DuccCommand.required(WorkFlags.option(WorkOption.DRIVER_DESCRIPTOR_CR), given);
         Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
-        WorkRequest request = Requests.request(arguments, caller).forNew(WorkKind.JOB, List.of());
+        WorkRequest request = SharedOptions.request(arguments, caller).forNew(WorkKind.JOB, List.of());
         long heap = UimaOptions.read(request::text).processJvm().heap().orElse(0L);
         AllInOneMode allInOne = arguments.get(AllInOneMode.OPTION).orElse(null);
         if (allInOne == AllInOneMode.LOCAL) {
@@ -51,12 +51,12 @@ final class JobSubmit implements DuccCommand {
         if (allInOne == AllInOneMode.REMOTE) {
             AllInOneMode.makeReservation(request, WorkApi.of(caller), caller);
         }
-        Submission submission = new Submission(
+        WorkSubmitter submitter = new WorkSubmitter(
                 allInOne == null ? DuccWorkType.JOB : DuccWorkType.MANAGED_RESERVATION, request, arguments, caller);
         if (heap >= request.memoryAsInDucc()) {
-            submission.warn("-Xmx in process_jvm_args (" + Sizes.format(heap) + ") is not below process_memory_size ("
+            submitter.warn("-Xmx in process_jvm_args (" + Sizes.format(heap) + ") is not below process_memory_size ("
                     + Sizes.format(request.memoryAsInDucc()) + ")");
         }
-        return submission.run("ducc_submit");
+        return submitter.run("ducc_submit");
     }
 }

@@ -16,8 +16,11 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.client.Failure;
 
-/** DUCC's command lines: {@code --name value} or {@code -name value}, and nothing else. */
-record DuccLine(String name, DuccCommand command) {
+/**
+ * Parses the command line of one of DUCC's commands, and writes its usage. An option is {@code --name value} or
+ * {@code -name value}, and nothing else.
+ */
+record DuccParser(String name, DuccCommand command) {
     /** The other flags may be followed by true or false. */
     private static final Set<String> BARE =
             Set.of("help", "h", "debug", "timestamp", "suppress_console_log", "role_administrator", "quiet");
@@ -62,7 +65,7 @@ record DuccLine(String name, DuccCommand command) {
 
     /** What was typed, over what its specification says. */
     Arguments withSpecification(Arguments typed, Invoker caller) throws IOException {
-        return SpecificationFile.beneath(
+        return SpecificationFile.withDefaults(
                 typed,
                 command.specification(),
                 options().stream().filter(option -> !option.equals(Option.HELP)).toList(),

@@ -19,8 +19,8 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkState;
 
-/** Hands work to the head, says how that went in DUCC's words, and monitors the work if asked. */
-final class Submission {
+/** Submits work, prints the outcome in DUCC's words, and monitors the work if asked. */
+final class WorkSubmitter {
     private final DuccWorkType type;
     private final WorkRequest request;
     private final Arguments arguments;
@@ -29,9 +29,9 @@ final class Submission {
     private final List<String> warnings = new ArrayList<>();
     private boolean accepted;
 
-    Submission(DuccWorkType type, WorkRequest request, Arguments arguments, Invoker caller) {
+    WorkSubmitter(DuccWorkType type, WorkRequest request, Arguments arguments, Invoker caller) {
         this.type = type;
-        this.request = request.withDefault(WorkOption.DESCRIPTION, Requests.NO_DESCRIPTION);
+        this.request = request.withDefault(WorkOption.DESCRIPTION, SharedOptions.NO_DESCRIPTION);
         this.arguments = arguments;
         this.caller = caller;
         this.terminal = caller.terminal();
@@ -52,13 +52,14 @@ final class Submission {
                 ? new CancelOnExit(arguments.has(DuccFlags.CANCEL_ON_INTERRUPT), command, caller)
                 : DuccFlags.cancelOnExit(arguments, request, command, caller);
         try {
-            return cancelOnExit.hold(() -> {
+            return cancelOnExit.guard(() -> {
                 WorkApi works = WorkApi.of(caller);
-                WorkView work = cancelOnExit.tie(works.submit(request.json())).work();
+                WorkView work =
+                        cancelOnExit.register(works.submit(request.json())).work();
                 accepted = true;
                 announce(work);
                 return arguments.has(SubmitOutput.WAIT)
-                        ? new Monitor(type, work.id(), arguments, caller).watch(work, works)
+                        ? new StatePrinter(type, work.id(), arguments, caller).watch(work, works)
                         : Exit.OK;
             });
         } catch (Failure failure) {

@@ -19,10 +19,10 @@ import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.QuotedList;
 
-/** What the commands that make work or services have in common. */
-final class Requests {
+/** The options and the variables that DUCC's commands for new work and services have in common. */
+final class SharedOptions {
 
-    static final List<Option<?>> STEERING =
+    static final List<Option<?>> CLIENT_ONLY =
             List.of(DuccFlags.SPECIFICATION, SubmitOutput.WAIT, DuccFlags.CANCEL_ON_INTERRUPT, DuccFlags.TIMESTAMP);
 
     static final Option<String> EXECUTABLE = Option.text("--process_executable", "PROGRAM", "The program to run");
@@ -32,7 +32,7 @@ final class Requests {
     static final String NO_DESCRIPTION = "[Empty Description]";
     private static final String DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
-    private Requests() {}
+    private SharedOptions() {}
 
     static Set<WorkOption> in(OptionGroup... groups) {
         Set<WorkOption> keys = EnumSet.noneOf(WorkOption.class);

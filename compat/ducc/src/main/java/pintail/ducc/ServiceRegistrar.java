@@ -24,8 +24,8 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns DUCC's settings of a service into Pintail's. */
-record Registration(Arguments arguments, Invoker caller) {
+/** Registers or changes a service, translating DUCC's settings into Pintail's options. */
+record ServiceRegistrar(Arguments arguments, Invoker caller) {
     static final Option<String> ENDPOINT = text("service_request_endpoint", "CUSTOM:TEXT", "Its name");
     static final Option<String> INSTANCES = WorkFlags.option(WorkOption.INSTANCES);
 
@@ -82,7 +82,8 @@ record Registration(Arguments arguments, Invoker caller) {
     }
 
     private static List<Option<?>> options() {
-        List<Option<?>> all = new ArrayList<>(List.of(ENDPOINT, Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
+        List<Option<?>> all =
+                new ArrayList<>(List.of(ENDPOINT, SharedOptions.EXECUTABLE, SharedOptions.EXECUTABLE_ARGS));
         Stream.of(
                         OptionGroup.DUCC_PLACEMENT,
                         OptionGroup.DUCC_PROGRAM,
@@ -98,7 +99,7 @@ record Registration(Arguments arguments, Invoker caller) {
     }
 
     ServiceView register() {
-        WorkRequest request = ServiceFlags.request(arguments, caller).inheriting(Requests.inherited(caller));
+        WorkRequest request = ServiceFlags.request(arguments, caller).inheriting(SharedOptions.inherited(caller));
         boolean pinged = request.has(WorkOption.PING_CLASS);
         if (arguments.has(DEPLOYMENT) || (arguments.get(ENDPOINT).orElse("").startsWith("UIMA-AS:") && !pinged)) {
             throw Refusal.invalid(
@@ -109,7 +110,7 @@ record Registration(Arguments arguments, Invoker caller) {
         }
         request.with(WorkOption.NAME, new ServiceName(DuccCommand.required(ENDPOINT, arguments)).value());
         translate(request, pinged);
-        boolean runs = arguments.has(Requests.EXECUTABLE) || arguments.has(Requests.EXECUTABLE_ARGS);
+        boolean runs = arguments.has(SharedOptions.EXECUTABLE) || arguments.has(SharedOptions.EXECUTABLE_ARGS);
         if (runs) {
             request.withDefault(WorkOption.MEMORY, WorkRequest.DUCC_MEMORY);
         }
@@ -131,7 +132,7 @@ record Registration(Arguments arguments, Invoker caller) {
                             "with no service_ping_class it counts as available a second after it starts, and a hang goes unseen");
         }
         request.withDefault(WorkOption.INIT_TIMEOUT, "120m")
-                .runFromHere(runs ? Requests.command(arguments) : List.of(), false)
+                .runFromHere(runs ? SharedOptions.command(arguments) : List.of(), false)
                 .withSubmitter()
                 .createLogParent();
         ServiceView service = ServiceApi.of(caller).register(request.json());
@@ -157,17 +158,17 @@ record Registration(Arguments arguments, Invoker caller) {
         if (arguments.has(CLASSPATH) && request.text(WorkOption.PING_CLASSPATH).equals(arguments.get(CLASSPATH))) {
             caller.terminal().warnAsDucc("classpath is now the pinger's, in place of any service_ping_classpath");
         }
-        if (arguments.has(Requests.EXECUTABLE) || arguments.has(Requests.EXECUTABLE_ARGS)) {
+        if (arguments.has(SharedOptions.EXECUTABLE) || arguments.has(SharedOptions.EXECUTABLE_ARGS)) {
             List<String> old = service.registration().command();
             Arguments whole = old.isEmpty()
                     ? arguments
                     : arguments.over(new Arguments(Map.of(), List.of())
-                            .with(Requests.EXECUTABLE, old.get(0))
-                            .with(Requests.EXECUTABLE_ARGS, QuotedList.join(old.subList(1, old.size()))));
-            request.withCommand(Requests.command(whole));
+                            .with(SharedOptions.EXECUTABLE, old.get(0))
+                            .with(SharedOptions.EXECUTABLE_ARGS, QuotedList.join(old.subList(1, old.size()))));
+            request.withCommand(SharedOptions.command(whole));
         }
         for (WorkOption key : WorkOption.Kind.SERVICE.options()) {
-            if (key.type() == OptionType.BOOLEAN && arguments.denies(WorkFlags.option(key))) {
+            if (key.type() == OptionType.BOOLEAN && arguments.isSetFalse(WorkFlags.option(key))) {
                 request.json().put(key.key(), false);
             }
         }
@@ -186,7 +187,7 @@ record Registration(Arguments arguments, Invoker caller) {
         }
         arguments.get(CLASSPATH).ifPresent(classpath -> request.withDefault(WorkOption.PING_CLASSPATH, classpath));
         arguments.get(JVM).ifPresent(java -> request.with(WorkOption.JVM, java));
-        if (arguments.has(PING_LOG) || arguments.denies(PING_LOG)) {
+        if (arguments.has(PING_LOG) || arguments.isSetFalse(PING_LOG)) {
             request.with(WorkOption.PING_LOG, Boolean.toString(arguments.has(PING_LOG)));
         }
     }

@@ -14,8 +14,8 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 
-/** {@code ducc_reserve}. */
-final class Reserve implements DuccCommand {
+/** {@code ducc_reserve}: reserves a whole node, and waits until it is assigned. */
+final class DuccReserve implements DuccCommand {
     private static final Option<Long> MEMORY_SIZE = Option.of(
             "--memory_size", "GB", "The least memory that the node must have", text -> Sizes.parse(text, Sizes.GIB));
 
@@ -29,20 +29,20 @@ final class Reserve implements DuccCommand {
         List<Option<?>> all = new ArrayList<>(List.of(MEMORY_SIZE));
         Set<WorkOption> shared = OptionGroup.DUCC_PLACEMENT.options();
         shared.add(WorkOption.TIME_LIMIT);
-        all.addAll(Requests.options(shared, Requests.STEERING));
+        all.addAll(SharedOptions.options(shared, SharedOptions.CLIENT_ONLY));
         return all;
     }
 
     @Override
     public int run(Arguments given, Invoker caller) {
         Arguments arguments = DuccFlags.withImplied(
-                given.denies(SubmitOutput.WAIT) ? given : given.with(SubmitOutput.WAIT, "true"), caller.terminal());
-        WorkRequest request = Requests.request(arguments, caller)
+                given.isSetFalse(SubmitOutput.WAIT) ? given : given.with(SubmitOutput.WAIT, "true"), caller.terminal());
+        WorkRequest request = SharedOptions.request(arguments, caller)
                 .with(WorkOption.KIND, WorkKind.RESERVATION.toString())
                 .with(WorkOption.WHOLE_NODE)
                 .with(WorkOption.MEMORY, DuccCommand.required(MEMORY_SIZE, arguments) + "B")
                 .withLogFolder()
                 .withSubmitter();
-        return new Submission(DuccWorkType.RESERVATION, request, arguments, caller).run("ducc_reserve");
+        return new WorkSubmitter(DuccWorkType.RESERVATION, request, arguments, caller).run("ducc_reserve");
     }
 }

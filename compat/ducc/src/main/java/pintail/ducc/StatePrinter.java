@@ -32,7 +32,7 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 
 /** Prints DUCC's lines on the state of one work, until it has ended or, if it is a reservation, has its node. */
-final class Monitor {
+final class StatePrinter {
     static final Option<Boolean> QUIET = Option.flag("--quiet", "Print nothing; the exit code tells the outcome");
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MM/yyyy HH:mm:ss ", Locale.ROOT);
@@ -51,7 +51,7 @@ final class Monitor {
     private String shown = "";
     private boolean remoteShown;
 
-    Monitor(DuccWorkType type, WorkId id, Arguments arguments, Invoker caller) {
+    StatePrinter(DuccWorkType type, WorkId id, Arguments arguments, Invoker caller) {
         this.type = type;
         this.id = id;
         this.arguments = arguments;
@@ -60,7 +60,7 @@ final class Monitor {
 
     /** Returns the command's exit code. */
     int watch(WorkView start, WorkApi works) {
-        works.api().rideOutRestarts(Deadline.never());
+        works.api().waitThroughRestarts(Deadline.never());
         printLocation();
         WorkView work = follow(start, works);
         observe(work);

@@ -8,8 +8,8 @@ import pintail.cli.syntax.Option;
 import pintail.client.WorkApi;
 import pintail.protocol.WorkId;
 
-/** {@code ducc_monitor}. */
-final class JobMonitor implements DuccCommand {
+/** {@code ducc_monitor}: follows a job to its end. */
+final class DuccMonitor implements DuccCommand {
     @Override
     public String summary() {
         return "Follow a job to its end";
@@ -17,7 +17,7 @@ final class JobMonitor implements DuccCommand {
 
     @Override
     public List<Option<?>> options() {
-        return List.of(Cancel.ID, Monitor.QUIET, DuccFlags.TIMESTAMP);
+        return List.of(DuccCancel.ID, StatePrinter.QUIET, DuccFlags.TIMESTAMP);
     }
 
     @Override
@@ -27,12 +27,12 @@ final class JobMonitor implements DuccCommand {
 
     @Override
     public int run(Arguments arguments, Invoker caller) {
-        WorkId id = DuccCommand.required(Cancel.ID, arguments);
+        WorkId id = DuccCommand.required(DuccCancel.ID, arguments);
         WorkApi works = WorkApi.of(caller);
-        Monitor monitor = new Monitor(DuccWorkType.JOB, id, arguments, caller);
+        StatePrinter printer = new StatePrinter(DuccWorkType.JOB, id, arguments, caller);
         return DuccWorkType.JOB
                 .find(id, works)
-                .map(job -> monitor.watch(job, works))
-                .orElseGet(monitor::notFound);
+                .map(job -> printer.watch(job, works))
+                .orElseGet(printer::notFound);
     }
 }

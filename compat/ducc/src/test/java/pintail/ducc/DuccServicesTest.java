@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.cli.StandInHead.Answer;
 import tools.jackson.databind.JsonNode;
 
-class ServicesTest extends DuccTestBase {
+class DuccServicesTest extends DuccTestBase {
     private static final String POST = "POST /services";
     /** The client sends it as a POST with a header. */
     private static final String PATCH = "POST /services/7";
