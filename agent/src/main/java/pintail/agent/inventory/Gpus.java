@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import org.slf4j.LoggerFactory;
 import pintail.protocol.Resources;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Inventory;
+import pintail.protocol.units.Backoff;
 import pintail.transport.Threads;
 
 /** The GPUs that one node offers, as entries for CUDA_VISIBLE_DEVICES. It asks for them until it has an answer. */
@@ -65,10 +65,9 @@ public final class Gpus implements AutoCloseable {
 
     private void askUntilAnswered() {
         try {
-            for (Duration pause = FIRST_RETRY;
-                    !ask();
-                    pause = Collections.min(List.of(MAX_RETRY, pause.multipliedBy(2)))) {
-                Thread.sleep(pause.toMillis());
+            Backoff retries = new Backoff(FIRST_RETRY, MAX_RETRY);
+            while (!ask()) {
+                Thread.sleep(retries.next().toMillis());
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

@@ -11,13 +11,13 @@ import java.util.Base64;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Terminal;
-import pintail.client.Backoff;
 import pintail.client.Deadline;
 import pintail.client.Failure;
 import pintail.client.WorkApi;
 import pintail.protocol.WorkId;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.text.Refusal;
+import pintail.protocol.units.Backoff;
 
 /** Sends this command's stdin to an attached program, no faster than the program reads it. */
 final class InputForwarder implements Runnable {

@@ -5,7 +5,6 @@ import java.util.Base64;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import pintail.client.Backoff;
 import pintail.client.Deadline;
 import pintail.client.Failure;
 import pintail.client.WorkApi;
@@ -13,6 +12,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.text.Refusal;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.work.WorkState;
 
 /** Reads a work's logs from the head, and remembers each file's offset so that no byte is passed on twice. */

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.shell.Terminal;
-import pintail.client.Backoff;
 import pintail.client.Deadline;
 import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.work.WorkState;
 
 /** Waits for work to end, and shows its progress on stderr. */

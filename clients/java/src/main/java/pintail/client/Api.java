@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
+import pintail.protocol.units.Backoff;
 
 /**
  * The connection to a cluster. It gets a token, sends requests to the active head, and retries them while the head is

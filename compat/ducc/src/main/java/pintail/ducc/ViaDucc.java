@@ -14,6 +14,7 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.DidYouMean;
 import pintail.client.Failure;
+import pintail.protocol.command.ShellWords;
 import pintail.protocol.text.QuotedList;
 import pintail.protocol.uima.UserJvm;
 import pintail.protocol.units.Sizes;
@@ -78,7 +79,7 @@ record ViaDucc(String name, boolean asJava, Invoker caller) {
         }
         caller.terminal()
                 .note("ducc_process_submit "
-                        + options.stream().map(ViaDucc::quoted).collect(joining(" ")));
+                        + options.stream().map(ShellWords::quotedIfNeeded).collect(joining(" ")));
         return submit.run(arguments, caller);
     }
 
@@ -132,10 +133,5 @@ record ViaDucc(String name, boolean asJava, Invoker caller) {
                 .ifPresent(answer -> List.of("--attach_console", "--cancel_on_interrupt")
                         .forEach(flag -> options.addAll(answer.isEmpty() ? List.of(flag) : List.of(flag, answer))));
         return options;
-    }
-
-    /** As a shell would need it. The line is only shown. */
-    private static String quoted(String word) {
-        return word.matches("[\\w./=:,+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +15,7 @@ import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.flex.FlexView;
+import pintail.protocol.units.Backoff;
 
 /** Watches the tasks that have been launched, and sends those that end or go missing back to pending. */
 final class NodeManagerMonitor {
@@ -79,9 +79,7 @@ final class NodeManagerMonitor {
             boolean sound = task.state() == FlexView.State.ACTIVE
                     && share.span().granted().plus(SOUND_RUN).isBefore(context.now());
             int streak = sound ? 1 : task.trouble().streak() + 1;
-            Duration pause = streak == 1
-                    ? Duration.ZERO
-                    : Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(streak - 2, 10)), MAX_PAUSE));
+            Duration pause = streak == 1 ? Duration.ZERO : Backoff.after(streak - 2, FIRST_PAUSE, MAX_PAUSE);
             tasks.put(task.shareEnded(new FlexTask.Trouble(
                     "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""),
                     share.reason(),

@@ -2,13 +2,13 @@ package pintail.frameworks.mesos;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
@@ -28,7 +28,7 @@ final class DemandEstimator {
     private boolean launching;
     private boolean credible = true;
     private boolean woken;
-    private Duration pause = FIRST_PAUSE;
+    private final Backoff pauses = new Backoff(FIRST_PAUSE, MAX_PAUSE);
     private Instant due;
     private Instant lastProbed;
     private Instant lastLaunch = Instant.EPOCH;
@@ -70,7 +70,7 @@ final class DemandEstimator {
         launching = true;
         credible = true;
         woken = false;
-        pause = FIRST_PAUSE;
+        pauses.reset();
     }
 
     /** Turning down what is too small for its tasks does not show that it has no more. */
@@ -78,7 +78,7 @@ final class DemandEstimator {
         declined = now;
         if (claim().filter(size -> size.fitsIn(offered)).isPresent()) {
             launching = false;
-            due = now.plus(pause);
+            due = now.plus(pauses.peek());
         }
     }
 
@@ -114,8 +114,7 @@ final class DemandEstimator {
         credible = false;
         if (!lastProbed.isBefore(due)) {
             grownGuess = canGrow ? larger(guess.times(2), FIRST_GUESS) : null;
-            due = now.plus(pause);
-            pause = Collections.min(List.of(pause.multipliedBy(2), MAX_PAUSE));
+            due = now.plus(pauses.next());
         }
     }
 

@@ -3,7 +3,6 @@ package pintail.frameworks.mesos;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +14,7 @@ import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
+import pintail.protocol.units.Backoff;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
@@ -37,7 +37,7 @@ final class SpeculativeOffers {
     private final Duration maxTurn;
     private final Set<Framework> round = new HashSet<>();
     private boolean inRound;
-    private Duration rest = FIRST_REST;
+    private final Backoff rests = new Backoff(FIRST_REST, MAX_REST);
     private Instant restUntil = Instant.EPOCH;
     private @Nullable SpeculativeOffer turn;
     private boolean granted;
@@ -69,7 +69,7 @@ final class SpeculativeOffers {
                 return;
             }
             if (turn.framework().demand.claim().isPresent()) {
-                rest = FIRST_REST;
+                rests.reset();
             } else {
                 turn.framework().demand.probedInVain(turn.guess(), granted && turn.canGrow(), now);
             }
@@ -88,8 +88,7 @@ final class SpeculativeOffers {
         round.retainAll(waiting);
         if (inRound && round.isEmpty()) {
             inRound = false;
-            restUntil = now.plus(rest);
-            rest = Collections.min(List.of(rest.multipliedBy(2), MAX_REST));
+            restUntil = now.plus(rests.next());
         } else if (!inRound && !now.isBefore(restUntil)) {
             waiting.stream().filter(next -> !next.demand.credible()).forEach(round::add);
             inRound = !round.isEmpty();

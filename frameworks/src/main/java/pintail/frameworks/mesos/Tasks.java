@@ -3,7 +3,6 @@ package pintail.frameworks.mesos;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Backoff;
 
 /** Follows tasks through their shares, and sends each update until it is acknowledged. */
 final class Tasks {
@@ -147,7 +147,7 @@ final class Tasks {
         Map<String, Duration> due = new TreeMap<>();
         resends.forEach((name, resend) -> {
             if (!now.isBefore(resend.at)) {
-                due.put(name, Collections.min(List.of(resend.pause.multipliedBy(2), MAX_RESEND)));
+                due.put(name, Backoff.after(1, resend.pause, MAX_RESEND));
             }
         });
         due.forEach((name, pause) -> store.find(name).ifPresent(task -> send(task, pause)));

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.units.Backoff;
 import pintail.resourcemanager.view.FailureBackoff;
 
 /**
@@ -27,8 +28,8 @@ public record FailureHistory(
     public static final FailureHistory NONE = new FailureHistory(0, 0, 0, Streak.NONE, List.of(), null, null);
 
     private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
+    private static final Duration MAX_AVOIDANCE = Duration.ofSeconds(640);
     private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
-    private static final int MAX_DOUBLINGS = 6;
 
     /** Since an item last got its result. */
     public record Streak(int crashes, int driverFailures) {
@@ -93,7 +94,7 @@ public record FailureHistory(
     /** Each strike keeps the work off the node for twice as long as the one before. */
     public FailureHistory striking(NodeName node, String reason, Instant now) {
         int earlier = strikeOn(node).map(Strike::count).orElse(0);
-        Instant until = now.plus(FIRST_AVOIDANCE.multipliedBy(1L << Math.min(earlier, MAX_DOUBLINGS)));
+        Instant until = now.plus(Backoff.after(earlier, FIRST_AVOIDANCE, MAX_AVOIDANCE));
         return with(Stream.concat(
                 forgiving(node).strikes.stream(), Stream.of(new Strike(node, earlier + 1, until, reason))));
     }

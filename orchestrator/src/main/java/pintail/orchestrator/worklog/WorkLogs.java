@@ -35,6 +35,7 @@ import pintail.protocol.files.LogNotes;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.units.Counts;
 import pintail.transport.Threads;
 
@@ -47,6 +48,7 @@ public final class WorkLogs implements AutoCloseable {
     private static final Duration GATHERING = Duration.ofMillis(50);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+    private static final Duration LAST_RETRY = Duration.ofSeconds(128);
     /** Each wait is twice the last, so they add up to four minutes. */
     private static final int MAX_RETRIES = 10;
 
@@ -249,7 +251,7 @@ public final class WorkLogs implements AutoCloseable {
         int failures = cursor.failed();
         if (failures <= MAX_RETRIES) {
             LOG.debug("The ducc.log of {} is not written yet: {}", cursor.work().title(), Texts.oneLine(why));
-            after(FIRST_RETRY.multipliedBy(1L << (failures - 1)), () -> enqueue(cursor));
+            after(Backoff.after(failures - 1, FIRST_RETRY, LAST_RETRY), () -> enqueue(cursor));
         } else if (cursor.work().completed()) {
             giveUp(cursor, why);
         }

@@ -2,11 +2,11 @@ package pintail.servicesmanager.registry;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 
@@ -26,7 +26,6 @@ public record Failures(
 
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(500);
     private static final Duration MAX_BACK_OFF = Duration.ofMinutes(1);
-    private static final int MAX_DOUBLINGS = 10;
 
     /** The first within the window is made good at once. */
     public Failures plus(Cause cause, boolean initializing, Instant now, Duration window) {
@@ -35,9 +34,8 @@ public record Failures(
                 .toList();
         int streak = initializing ? initializations + 1 : initializations;
         int earlier = Math.max(within.size(), streak) - 1;
-        Duration backOff =
-                earlier == 0 ? Duration.ZERO : FIRST_BACK_OFF.multipliedBy(1L << Math.min(earlier - 1, MAX_DOUBLINGS));
-        return new Failures(within, streak, now.plus(Collections.min(List.of(backOff, MAX_BACK_OFF))), cause);
+        Duration backOff = earlier == 0 ? Duration.ZERO : Backoff.after(earlier - 1, FIRST_BACK_OFF, MAX_BACK_OFF);
+        return new Failures(within, streak, now.plus(backOff), cause);
     }
 
     public Failures afterInitialization() {

@@ -20,6 +20,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.command.ShellWords;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
@@ -137,9 +138,7 @@ public record Format(Instant now) {
     /** One word is shell text or a program's name, and stands as it is. Several are quoted where they need it. */
     public String command(List<String> words) {
         return words.stream()
-                .map(word -> words.size() == 1 || PLAIN_WORD.matcher(word).matches()
-                        ? word
-                        : "'" + word.replace("'", "'\\''") + "'")
+                .map(word -> words.size() == 1 || PLAIN_WORD.matcher(word).matches() ? word : ShellWords.quoted(word))
                 .collect(joining(" "));
     }
 

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import pintail.cli.shell.Invoker;
 import pintail.client.Failure;
 import pintail.protocol.NodeName;
+import pintail.protocol.command.ShellWords;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
@@ -66,9 +67,7 @@ record AgentShell(Invoker caller, int threads) {
                 "-o",
                 "ConnectTimeout=10",
                 host.value(),
-                words.stream()
-                        .map(word -> "'" + word.replace("'", "'\\''") + "'")
-                        .collect(joining(" ")));
+                words.stream().map(ShellWords::quoted).collect(joining(" ")));
     }
 
     interface Step {

@@ -18,6 +18,7 @@ import pintail.protocol.command.ShellLexer;
 import pintail.protocol.command.ShellLexer.HereDocument;
 import pintail.protocol.command.ShellSite;
 import pintail.protocol.command.ShellSite.Context;
+import pintail.protocol.command.ShellWords;
 import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
@@ -94,9 +95,9 @@ public final class ProfileScriptWriter {
 
     /** One word. No line of it starts with the value's own text, which the installer might take for a section. */
     public static String quoted(String value) {
-        String inner = value.replace("'", "'\\''").replace("\n", "\n''");
-        return "'" + ODD_CHARACTER.matcher(inner).replaceAll(odd -> Matcher.quoteReplacement(printed(odd.group())))
-                + "'";
+        return ODD_CHARACTER
+                .matcher(ShellWords.quoted(value).replace("\n", "\n''"))
+                .replaceAll(odd -> Matcher.quoteReplacement(printed(odd.group())));
     }
 
     private static String printed(String character) {
