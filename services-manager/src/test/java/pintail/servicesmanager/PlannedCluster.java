@@ -1,8 +1,14 @@
 package pintail.servicesmanager;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -29,10 +35,12 @@ import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.writer.CheckpointSupervisor;
 import pintail.orchestrator.writer.MapWriter;
+import pintail.protocol.Json;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
 import pintail.transport.local.UnixAccount;
+import tools.jackson.databind.JsonNode;
 
 /** The real writer, store and planner around what a test attaches to the writer, on a clock that it moves. */
 public abstract class PlannedCluster {
@@ -44,6 +52,7 @@ public abstract class PlannedCluster {
     protected final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
     protected final Validator validator = new Validator(Settings.DEFAULTS);
     private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
+    private boolean onReleased;
     protected Database database;
     protected Planner planner;
     public PublishedMap published;
@@ -71,6 +80,9 @@ public abstract class PlannedCluster {
     @AfterEach
     protected void close() {
         writer.close();
+        if (onReleased) {
+            database.close();
+        }
     }
 
     protected void startHead() {
@@ -90,6 +102,48 @@ public abstract class PlannedCluster {
         writer.close();
         meanwhile.accept(database);
         startHead();
+    }
+
+    /** Stops the head, and gives it a store that 0.1.0 wrote. Returns what 0.1.0 showed once it had restarted on that. */
+    protected JsonNode switchToReleased(String name, Path folder) throws IOException {
+        writer.close();
+        try (InputStream file = getClass().getResourceAsStream("/released/0.1.0/" + name + ".mv.db");
+                InputStream shown = getClass().getResourceAsStream("/released/0.1.0/" + name + ".json")) {
+            Files.copy(file, folder.resolve("pintail.mv.db"));
+            database = Database.inFolder(folder, 0);
+            onReleased = true;
+            return Json.MAPPER.readTree(shown);
+        }
+    }
+
+    /** The records in {@code rows}, a table with its condition. All that they stored must be written again, but for the keys that have been {@code dropped}. */
+    protected <T> List<T> stored(String rows, Class<T> type, String... dropped) {
+        List<T> records = database.bodiesIn(rows, type);
+        assertThat(records).isNotEmpty();
+        assertThat(lost(asJson(database.bodiesIn(rows, JsonNode.class)), asJson(records), ""))
+                .containsOnly(dropped);
+        return records;
+    }
+
+    /** The keys of the values in {@code before} that {@code after} lacks, or has otherwise. */
+    protected static List<String> lost(JsonNode before, JsonNode after, String key) {
+        List<String> keys = new ArrayList<>();
+        if (before.isObject() && after.isObject()) {
+            before.properties()
+                    .forEach(member ->
+                            keys.addAll(lost(member.getValue(), after.path(member.getKey()), member.getKey())));
+        } else if (before.isArray() && before.size() == after.size()) {
+            for (int index = 0; index < before.size(); index++) {
+                keys.addAll(lost(before.get(index), after.path(index), key));
+            }
+        } else if (!before.equals(after) && !(before.isNull() && after.isMissingNode())) {
+            keys.add(key);
+        }
+        return keys;
+    }
+
+    protected static JsonNode asJson(Object value) {
+        return Json.MAPPER.readTree(Json.write(value));
     }
 
     public void startCold() {
