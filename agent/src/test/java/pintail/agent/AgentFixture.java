@@ -26,6 +26,7 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.NodeReport;
@@ -67,7 +68,7 @@ abstract class AgentFixture {
 
     void startHead(int port, long epoch) throws IOException {
         broker = new EmbeddedBroker(port, signer);
-        head = BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(Identity.HEAD)), epoch);
+        head = BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(Identity.HEAD), Trust.NONE), epoch);
         head.listen(QueueAddress.NODE_REPORTS, NodeReport.class, received -> reports.add(received.message()));
         head.listen(QueueAddress.AGENT_REPLIES, AgentReply.class, received -> replies.add(received.message()));
     }
@@ -80,7 +81,7 @@ abstract class AgentFixture {
     void configure(Secret credential) throws IOException {
         Files.writeString(
                 folder.resolve(AgentConfig.FILE),
-                Json.write(config(new BrokerAccess(broker.url(), cluster, credential), true)));
+                Json.write(config(new BrokerAccess(broker.url(), cluster, credential, Trust.NONE), true)));
     }
 
     @AfterEach

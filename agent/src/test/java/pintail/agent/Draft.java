@@ -97,7 +97,7 @@ public final class Draft {
 
     public Draft asJobPart(Role role) {
         JobSpec spec = JobSpec.read(
-                Options.NONE, new ItemSource.Range(1, 3), new ItemInputMode.PerItem(true, null, null), null);
+                Options.NONE, new ItemSource.Range(1, 3, 0), new ItemInputMode.PerItem(true, null, null), null);
         payload = new Launch.JobPart(
                 role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"), null, 0);
         return this;
@@ -111,7 +111,7 @@ public final class Draft {
     public Draft asInstance() {
         var check = new Check(new Check.Alive(), Duration.ofSeconds(1), Duration.ofSeconds(1), 1);
         payload = new Launch.Instance(
-                new InstanceSpec(((Launch.UserProgram) payload).program(), null, check),
+                new InstanceSpec(((Launch.UserProgram) payload).program(), null, check, null),
                 new Secret("the share's credential"));
         return this;
     }

@@ -18,6 +18,7 @@ import pintail.agent.launch.Jvms;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
@@ -67,7 +68,8 @@ public final class Fixtures {
     }
 
     public static BrokerAccess unusedBroker() {
-        return new BrokerAccess("tcp://127.0.0.1:1", UUID.randomUUID(), new Secret("the node's credential"));
+        return new BrokerAccess(
+                "tcp://127.0.0.1:1", UUID.randomUUID(), new Secret("the node's credential"), Trust.NONE);
     }
 
     public static Path chmod(Path path, String permissions) throws IOException {

@@ -37,7 +37,8 @@ import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
 final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
-    private static final ShareStatus.Usage USAGE = new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456);
+    private static final ShareStatus.Usage USAGE =
+            new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
     private static final ShareStatus.End EXITED = new ShareStatus.End(ShareStatus.Cause.EXITED, 0, "");
     private static final ShareStatus.End STOPPED = new ShareStatus.End(ShareStatus.Cause.STOPPED, 143, "");
 
@@ -71,6 +72,7 @@ final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
                 new TreeMap<>(Map.of("arch", "x86_64", "os", "linux")),
                 Enforcement.CGROUP_V2,
                 null,
+                "",
                 "");
         connection = new SimulatedConnection(loop, access, QueueAddress.agent(name), this);
     }

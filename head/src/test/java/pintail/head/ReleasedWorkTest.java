@@ -64,7 +64,7 @@ class ReleasedWorkTest {
         assertThat(workloadOf(2))
                 .isInstanceOfSatisfying(
                         JobWorkload.class,
-                        job -> assertThat(job.spec().source()).isEqualTo(new ItemSource.Range(1, 3)));
+                        job -> assertThat(job.spec().source()).isEqualTo(new ItemSource.Range(1, 3, 0)));
         assertThat(workloadOf(3)).isEqualTo(new ReservationWorkload(SLEEP, false));
         assertThat(workloadOf(4)).isEqualTo(new ReservationWorkload(null, false));
         assertThat(workloadOf(5)).isEqualTo(new FrameworkWorkload(FrameworkType.APPLICATION));

@@ -111,7 +111,7 @@ class CommandJobTest extends JobFixture {
     @Test
     void aJobWhoseFirstResultsAllFailIsCancelled() throws IOException {
         Outcome outcome = job.run(
-                spec(new ItemSource.Range(1, 5000), PER_ITEM, 1, 0, null), new Program.Command(List.of("false")));
+                spec(new ItemSource.Range(1, 5000, 0), PER_ITEM, 1, 0, null), new Program.Command(List.of("false")));
 
         assertThat(outcome)
                 .isEqualTo(new Outcome(
@@ -131,7 +131,7 @@ class CommandJobTest extends JobFixture {
     @Test
     void noItemRunsTwiceWhenTheBrokerLosesEverything() throws IOException {
         job.define(
-                spec(new ItemSource.Range(1, 400), PER_ITEM, 4, 0, null),
+                spec(new ItemSource.Range(1, 400, 0), PER_ITEM, 4, 0, null),
                 new Program.Shell("echo {} >> runs; while [ {} = 300 -a ! -e go ]; do sleep 0.02; done"));
         job.start(Role.WORKER);
         job.start(Role.DRIVER);

@@ -26,6 +26,7 @@ import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
@@ -54,7 +55,9 @@ public final class Fixtures {
                 folder.toString(),
                 new TreeMap<>(Map.of("PATH", folder + "/bin:/usr/bin:/bin", "LC_ALL", "C.UTF-8", "GREETING", "hello")),
                 18,
-                false);
+                false,
+                false,
+                FolderProof.NONE);
     }
 
     public static Path script(Path file, String text) throws IOException {

@@ -24,10 +24,12 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.HostPort;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.InstanceStartupConfig;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
@@ -72,7 +74,7 @@ class KeeperTest {
     }
 
     private BrokerAccess access(Identity identity) {
-        return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity));
+        return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity), Trust.NONE);
     }
 
     private void launch(Program program, HostPort address, Check.Probe probe, Duration interval) throws IOException {
@@ -81,7 +83,7 @@ class KeeperTest {
         var brief = new InstanceStartupConfig(
                 SHARE,
                 access(Identity.of(SHARE, Role.WORKER)),
-                new UserContext(home.toString(), environment, 18, false),
+                new UserContext(home.toString(), environment, 18, false, false, FolderProof.NONE),
                 new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3), lock));
         keeper = new ProcessBuilder(
                         ProcessHandle.current().info().command().orElseThrow(),
@@ -182,7 +184,7 @@ class KeeperTest {
                 new Check.Alive(),
                 Duration.ofHours(1));
         InstanceReport passed = report(report -> report.checks().count() > 0);
-        assertThat(passed.checks()).isEqualTo(new InstanceReport.Checks(1, 0, 0, "", null));
+        assertThat(passed.checks()).isEqualTo(new InstanceReport.Checks(1, 0, 0, "", null, null));
         assertThat(report(report -> true)).isEqualTo(passed);
 
         keeper.destroy();
@@ -195,7 +197,8 @@ class KeeperTest {
         launch(new Program.Command(List.of("./absent")), null, new Check.Alive(), Duration.ofHours(1));
 
         String why = "the program ./absent does not exist";
-        assertThat(report(report -> true)).isEqualTo(new InstanceReport(null, null, InstanceReport.Checks.NONE, why));
+        assertThat(report(report -> true))
+                .isEqualTo(new InstanceReport(null, null, InstanceReport.Checks.NONE, why, false));
         assertThat(log()).containsExactly("ducc: " + why);
         keeper.destroy();
         assertThat(exitCode()).isZero();
@@ -211,7 +214,8 @@ class KeeperTest {
                 Duration.ofHours(1));
 
         assertThat(report(report -> report.checks().count() > 0))
-                .isEqualTo(new InstanceReport(address, null, new InstanceReport.Checks(1, 0, 0, "", null), null));
+                .isEqualTo(new InstanceReport(
+                        address, null, new InstanceReport.Checks(1, 0, 0, "", null, null), null, false));
         keeper.destroy();
         assertThat(exitCode()).isZero();
     }

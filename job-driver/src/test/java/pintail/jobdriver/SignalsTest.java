@@ -37,7 +37,7 @@ class SignalsTest {
     void aJobOutlivesItsDriverACancelledProcessAndADrainedOne() throws Exception {
         try (TestJob job = new TestJob(home)) {
             job.define(
-                    spec(new ItemSource.Range(0, 5), PER_ITEM, 1, 0, null),
+                    spec(new ItemSource.Range(0, 5, 0), PER_ITEM, 1, 0, null),
                     new Program.Shell("trap 'exit 0' TERM; echo {} >> runs; until [ -e go{} ]; do sleep 0.02; done"));
             Process firstDriver = job.launch(Role.DRIVER);
             Process cancelled = job.launch(Role.WORKER);
@@ -77,7 +77,7 @@ class SignalsTest {
     void theLargestOutputsFitTheHeaps() throws Exception {
         try (TestJob job = new TestJob(home)) {
             job.define(
-                    spec(new ItemSource.Range(1, 120), PER_ITEM, 4, 0, null),
+                    spec(new ItemSource.Range(1, 120, 0), PER_ITEM, 4, 0, null),
                     new Program.Shell("head -c 1048576 /dev/zero | if [ {} -lt 5 ]; then cat; else tr '\\0' x; fi"));
             job.launch(Role.DRIVER);
             job.launch(Role.WORKER);

@@ -47,7 +47,7 @@ class StreamJobTest extends JobFixture {
                   esac
                 done
                 touch saw-the-end""";
-        job.run(spec(new ItemSource.Range(0, 6), READY, 1, 0, Duration.ofSeconds(2)), new Program.Shell(worker));
+        job.run(spec(new ItemSource.Range(0, 6, 0), READY, 1, 0, Duration.ofSeconds(2)), new Program.Shell(worker));
         job.stopParts();
 
         List<ItemResult> results = job.results();
@@ -77,7 +77,7 @@ class StreamJobTest extends JobFixture {
                   esac
                 done""";
 
-        job.run(spec(new ItemSource.Range(0, 3), PLAIN, 1, 0, null), new Program.Shell(worker));
+        job.run(spec(new ItemSource.Range(0, 3, 0), PLAIN, 1, 0, null), new Program.Shell(worker));
 
         List<ItemResult> results = job.results();
         assertThat(results.get(0).output().asString()).hasSize(1 << 20);
@@ -96,7 +96,7 @@ class StreamJobTest extends JobFixture {
                   echo "{\\"index\\": $i}"
                 done""";
 
-        job.run(spec(new ItemSource.Range(0, 199), PLAIN, 1, 0, Duration.ofSeconds(1)), new Program.Shell(worker));
+        job.run(spec(new ItemSource.Range(0, 199, 0), PLAIN, 1, 0, Duration.ofSeconds(1)), new Program.Shell(worker));
 
         assertThat(job.results())
                 .hasSize(200)
@@ -110,7 +110,7 @@ class StreamJobTest extends JobFixture {
     @CsvSource({"true, before its ready line", "false, before the job had any result"})
     void anEarlyDeathFailsInitialization(boolean ready, String when) throws IOException {
         String failure = job.initializationFailure(
-                spec(new ItemSource.Range(1, 9), ready ? READY : PLAIN, 2, 0, null),
+                spec(new ItemSource.Range(1, 9, 0), ready ? READY : PLAIN, 2, 0, null),
                 new Program.Shell("echo no model >&2; exit 4"));
 
         assertThat(failure).isEqualTo("the worker exited with code 4 " + when + ": no model");

@@ -20,6 +20,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
@@ -87,7 +88,7 @@ final class TestJob implements AutoCloseable {
     }
 
     private BrokerAccess access(Identity identity) {
-        return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity));
+        return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity), Trust.NONE);
     }
 
     private synchronized void sendRoster() {
@@ -96,7 +97,13 @@ final class TestJob implements AutoCloseable {
             head.send(
                     QueueAddress.roster(JOB),
                     new JobMembership(
-                            driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber, null));
+                            driver,
+                            ++rosterVersion,
+                            acknowledged,
+                            List.copyOf(members.values()),
+                            highestNumber,
+                            null,
+                            null));
         }
     }
 

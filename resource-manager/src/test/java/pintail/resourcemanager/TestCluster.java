@@ -210,7 +210,7 @@ final class TestCluster {
         Arrays.stream(attributes).map(pair -> pair.split("=", 2)).forEach(pair -> facts.put(pair[0], pair[1]));
         put(new SchedulerNode(
                 new NodeName(name),
-                new Inventory(new Resources(amounts), List.of(), facts, Enforcement.POLLING, null, ""),
+                new Inventory(new Resources(amounts), List.of(), facts, Enforcement.POLLING, null, "", ""),
                 NodeState.UP,
                 SchedulerNode.Overrides.NONE,
                 null,

@@ -90,7 +90,7 @@ public abstract class PlannedCluster {
         planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
         published = new PublishedMap();
         published.subscribe(deltas::add);
-        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published, 1));
         attach();
     }
 

@@ -39,7 +39,7 @@ abstract class ServedCluster extends PlannedCluster {
     static final Caller OWNER = new Caller(new UserName("ops"), false);
     static final Caller STRANGER = new Caller(new UserName("guest"), false);
     static final Inventory INVENTORY = new Inventory(
-            Resources.of(64 * Sizes.GIB, 32_000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+            Resources.of(64 * Sizes.GIB, 32_000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
 
     private final Map<WorkId, InstanceReport.Checks> checks = new HashMap<>();
     private ServicesManager manager;
@@ -223,7 +223,8 @@ abstract class ServedCluster extends PlannedCluster {
                         before.failed() + (passed ? 0 : 1),
                         passed ? 0 : before.streak() + 1,
                         passed ? "" : "password wrong",
-                        ask));
+                        ask,
+                        null));
     }
 
     private void checked(WorkId instance, boolean passed, InstanceReport.Ask ask) {
@@ -238,6 +239,6 @@ abstract class ServedCluster extends PlannedCluster {
     void repeatsItself(WorkId instance) {
         ShareId keeper = processOf(instance).orElseThrow().id();
         change(map -> manager.reconciler()
-                .take(map, keeper, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null)));
+                .take(map, keeper, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null, false)));
     }
 }

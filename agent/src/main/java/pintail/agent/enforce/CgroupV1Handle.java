@@ -104,12 +104,13 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
                 return new ShareStatus.Usage(
                         Math.max(0, KernelFiles.number(Path.of(memory, "memory.usage_in_bytes")) - idleCache),
                         peak(),
-                        cpuMillis());
+                        cpuMillis(),
+                        /* waitsForFiles= */ false);
             }
 
             @Override
             public ShareStatus.Usage totals() {
-                return new ShareStatus.Usage(0, peak(), cpuMillis());
+                return new ShareStatus.Usage(0, peak(), cpuMillis(), /* waitsForFiles= */ false);
             }
 
             private long cpuMillis() {

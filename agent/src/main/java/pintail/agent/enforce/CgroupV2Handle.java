@@ -81,7 +81,8 @@ record CgroupV2Handle(String folder) implements IsolationHandle {
                 return new ShareStatus.Usage(
                         Math.max(0, KernelFiles.number(file("memory.current")) - field("memory.stat", "inactive_file")),
                         KernelFiles.number(file("memory.peak")),
-                        TimeUnit.MICROSECONDS.toMillis(field("cpu.stat", "usage_usec")));
+                        TimeUnit.MICROSECONDS.toMillis(field("cpu.stat", "usage_usec")),
+                        /* waitsForFiles= */ false);
             }
         };
     }

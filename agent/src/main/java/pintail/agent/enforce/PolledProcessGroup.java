@@ -71,7 +71,10 @@ final class PolledProcessGroup implements ProcessGroup {
         previous = Set.copyOf(ids);
         long cpu = members.stream().mapToLong(ProcessStat::cpuMillis).sum();
         usage = new ShareStatus.Usage(
-                memory, Math.max(memory, usage.peakMemoryBytes()), Math.max(cpu, usage.cpuMillis()));
+                memory,
+                Math.max(memory, usage.peakMemoryBytes()),
+                Math.max(cpu, usage.cpuMillis()),
+                /* waitsForFiles= */ false);
     }
 
     @Override

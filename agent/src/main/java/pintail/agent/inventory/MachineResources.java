@@ -64,7 +64,8 @@ public record MachineResources(long memoryBytes, long milliCpus, long diskBytes,
         capacity.putAll(config.capacity());
         SortedMap<String, String> attributes = new TreeMap<>(Map.of("arch", arch, "os", "linux"));
         attributes.putAll(config.attributes());
-        return new Inventory(new Resources(capacity), List.of(), attributes, enforcer.kind(), onlyUser, enforcer.note())
+        return new Inventory(
+                        new Resources(capacity), List.of(), attributes, enforcer.kind(), onlyUser, enforcer.note(), "")
                 .withNote(note);
     }
 }

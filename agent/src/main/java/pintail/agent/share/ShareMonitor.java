@@ -93,7 +93,10 @@ final class ShareMonitor {
         noteExcessLog();
         measure(group.totals());
         Usage usage = new Usage(
-                0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
+                0,
+                status.usage().peakMemoryBytes(),
+                Math.max(status.usage().cpuMillis(), files.cpuMillis()),
+                /* waitsForFiles= */ false);
         End end = explainer.explain(status.pid() != null, verdict, Optional.ofNullable(remaining));
         end = survivors ? explainer.withSurvivors(end, killTimeout) : end;
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);

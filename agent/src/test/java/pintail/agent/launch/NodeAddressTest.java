@@ -13,11 +13,12 @@ import pintail.agent.Fixtures;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
 import pintail.protocol.node.AgentConfig;
 
 class NodeAddressTest {
     private static String addressOf(String brokerUrls, Map<String, String> attributes) {
-        var broker = new BrokerAccess(brokerUrls, UUID.randomUUID(), new Secret("unused"));
+        var broker = new BrokerAccess(brokerUrls, UUID.randomUUID(), new Secret("unused"), Trust.NONE);
         return NodeAddress.of(new AgentConfig(
                         new NodeName("n1"),
                         broker,

@@ -26,6 +26,7 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.JobStartupConfig;
@@ -234,7 +235,10 @@ class LaunchTest extends NodeFixture {
         assertThat(brief.share()).isEqualTo(status.id());
         assertThat(brief.broker())
                 .isEqualTo(new BrokerAccess(
-                        config.broker().url(), config.broker().cluster(), new Secret("the share's credential")));
+                        config.broker().url(),
+                        config.broker().cluster(),
+                        new Secret("the share's credential"),
+                        Trust.NONE));
         assertThat(brief.context().environment()).containsEntry("LARGE", large).containsKey("DUCC_SHARE_MARK");
     }
 

@@ -64,10 +64,10 @@ class WorkCommandsTest extends CommandTestBase {
                 List.of(result(3, done, "\"\""), result(4, done, "{\"k\": [1]}"), result(5, done, "null"));
         head.on("GET /work/12/results", call -> {
             if (call.query().contains("failed=true")) {
-                return Answer.ok(new ResultsPage(List.of(failed), null, 6L, 5, 1));
+                return Answer.ok(new ResultsPage(List.of(failed), null, 6L, 5, 1, List.of()));
             }
             boolean isFirst = call.query().contains("from=0");
-            return Answer.ok(new ResultsPage(isFirst ? first : second, isFirst ? 3L : null, 6L, 5, 1));
+            return Answer.ok(new ResultsPage(isFirst ? first : second, isFirst ? 3L : null, 6L, 5, 1, List.of()));
         });
 
         Outcome text = ducc("results", "12");
@@ -77,7 +77,7 @@ class WorkCommandsTest extends CommandTestBase {
         assertThat(ducc("results", "12", "--json").out()).hasLineCount(6).contains("\"status\":\"failed\"");
         assertThat(ducc("results", "12", "--failed")).isEqualTo(new Outcome(0, "item2\n", ""));
 
-        head.on("GET /work/12/results", Answer.ok(new ResultsPage(List.of(), null, 6L, 4, 0)));
+        head.on("GET /work/12/results", Answer.ok(new ResultsPage(List.of(), null, 6L, 4, 0, List.of())));
         ducc("results", "12", "--failed").assertFailed(Exit.FAILED, "2 have no result");
     }
 

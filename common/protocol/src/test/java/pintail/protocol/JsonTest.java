@@ -13,6 +13,7 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
@@ -39,7 +40,8 @@ class JsonTest {
                 UUID.randomUUID(),
                 "/logs",
                 new Launch.Limits(1 << 20, 500, 64, 1 << 30, 0),
-                new UserContext("/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18, false),
+                new UserContext(
+                        "/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18, false, false, FolderProof.NONE),
                 new Launch.JobPart(Role.DRIVER, new Program.Shell("cat"), spec, new Secret("hunter2"), null, 0),
                 Duration.ofSeconds(5));
         ToAgent orders = new ToAgent.Orders(

@@ -21,6 +21,7 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.work.Role;
 import pintail.transport.broker.EmbeddedBroker;
@@ -47,7 +48,8 @@ class BrokerLinkTest {
     }
 
     private BrokerLink link(Identity identity, UUID cluster, long epoch) throws IOException {
-        BrokerLink link = BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(identity)), epoch);
+        BrokerLink link =
+                BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(identity), Trust.NONE), epoch);
         links.add(link);
         return link;
     }
@@ -68,7 +70,7 @@ class BrokerLinkTest {
                 stranger.issue(Identity.HEAD),
                 signer.issue(TokenClaims.of(Identity.HEAD).until(Instant.EPOCH)),
                 signer.issue(Identity.of(UserName.ROOT)))) {
-            assertThatThrownBy(() -> BrokerLink.open(new BrokerAccess(broker.url(), CLUSTER, token)))
+            assertThatThrownBy(() -> BrokerLink.open(new BrokerAccess(broker.url(), CLUSTER, token, Trust.NONE)))
                     .hasMessageContaining("refused");
         }
         assertThatThrownBy(() -> {

@@ -19,6 +19,7 @@ import org.apache.activemq.command.SessionId;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
+import pintail.protocol.Trust;
 import pintail.transport.broker.EmbeddedBroker;
 
 class ClockSkewTest {
@@ -28,8 +29,8 @@ class ClockSkewTest {
         UUID cluster = UUID.randomUUID();
         List<String> heard = new CopyOnWriteArrayList<>();
         try (EmbeddedBroker broker = new EmbeddedBroker(0, signer);
-                BrokerLink head =
-                        BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(Identity.HEAD)));
+                BrokerLink head = BrokerLink.open(
+                        new BrokerAccess(broker.url(), cluster, signer.issue(Identity.HEAD), Trust.NONE));
                 var node = (ActiveMQConnection) new ActiveMQConnectionFactory(
                                 broker.url() + "?jms.watchTopicAdvisories=false")
                         .createConnection(

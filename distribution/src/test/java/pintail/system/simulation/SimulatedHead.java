@@ -57,7 +57,7 @@ final class SimulatedHead {
         supervisors = Supervisors.create(SETTINGS, world);
         factory = new WorkFactory(world, world::uuid, supervisors.accounting());
         planner = new Planner(new Demands(supervisors.hosts()), SETTINGS, world);
-        checkpoints = new CheckpointSupervisor(disk, published);
+        checkpoints = new CheckpointSupervisor(disk, published, 1);
         ReportQueue reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
         ReportRouter.Line line = new ReportRouter.Line(

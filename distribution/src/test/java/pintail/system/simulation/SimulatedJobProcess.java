@@ -76,7 +76,7 @@ final class SimulatedJobProcess {
         if (index == job.poison) {
             share.exit(1);
         } else {
-            book.end(lease, new LeaseEvent.Finished(lease.id(), index != job.failing, 0, null, "", 1));
+            book.end(lease, new LeaseEvent.Finished(lease.id(), index != job.failing, 0, null, "", 1, null));
             goOn();
         }
     }

@@ -89,6 +89,7 @@ final class SimulatedNode implements ShareControl {
                 new TreeMap<>(),
                 Enforcement.POLLING,
                 null,
+                "",
                 "");
         startAgent();
     }

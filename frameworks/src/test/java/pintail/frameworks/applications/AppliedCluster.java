@@ -106,7 +106,7 @@ abstract class AppliedCluster extends HostingCluster {
     /** Agents report before the tenants are attached. */
     void restartHeadHearingFirstOf(WorkProcess share, ShareStatus.End end) {
         writer.close();
-        try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap()))) {
+        try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap(), 1))) {
             early.run(map ->
                     report(map, share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, end)));
         }
@@ -136,6 +136,7 @@ abstract class AppliedCluster extends HostingCluster {
                 new TreeMap<>(Map.of("rack", RACKS.get(node))),
                 Enforcement.POLLING,
                 null,
+                "",
                 "");
         supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), 1, null, inventory, List.of(shares)));
     }

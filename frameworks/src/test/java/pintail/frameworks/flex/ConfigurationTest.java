@@ -112,7 +112,8 @@ class ConfigurationTest {
 
     @Test
     void aRegexThatWouldBacktrackForEverIsAnswered() {
-        Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        Inventory inventory =
+                new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         SchedulerNode node = NodeLifecycle.joined(new NodeName("a".repeat(250)), inventory);
         assertThat(new LikeConstraint("hostname LIKE (.*a){30}b").admits(node)).isFalse();
         assertThat(new LikeConstraint("hostname LIKE (.*a){30}").admits(node)).isTrue();

@@ -175,7 +175,7 @@ abstract class FlexedCluster extends HostingCluster {
 
     private void agentSays(NodeName node, ShareStatus... shares) {
         Inventory inventory = new Inventory(
-                Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+                Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         change(map -> supervisors
                 .agents()
                 .take(map, node, new NodeReport(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));

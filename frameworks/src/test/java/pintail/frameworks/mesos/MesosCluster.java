@@ -42,6 +42,7 @@ abstract class MesosCluster extends HostingCluster {
                     new TreeMap<>(Map.of("rack", "r1")),
                     Enforcement.POLLING,
                     null,
+                    "",
                     "")
             .withAddress("192.0.2.7");
 
@@ -131,7 +132,8 @@ abstract class MesosCluster extends HostingCluster {
                                 new ItemCounts(1000L, 0, 0, 0, 0),
                                 1000,
                                 workers,
-                                null)));
+                                null,
+                                false)));
     }
 
     /** Its tasks, or its job processes. */

@@ -52,7 +52,7 @@ final class SimulatedHead {
         validator = new Validator(scenario.settings());
         factory = new WorkFactory(clock, () -> SESSION, supervisors.accounting());
         planner = new Planner(new Demands(supervisors.hosts()), scenario.settings(), clock);
-        inventory = new Inventory(scenario.node(), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        inventory = new Inventory(scenario.node(), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         map = new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
         map.put(scenario.policy());
         for (int number = 1; number <= scenario.nodes(); number++) {
@@ -98,7 +98,12 @@ final class SimulatedHead {
     void driverSays(ShareId driver, long total, long remaining, List<DriverReport.Progress> processes) {
         ItemCounts counts = new ItemCounts(total, total - remaining, 0, 0, 0);
         DriverReport.Outcome outcome = remaining == 0 ? new DriverReport.Outcome(Completion.EndOfJob, "") : null;
-        supervisors.drivers().take(map, new DriverReport(driver, ++reports, counts, remaining, processes, outcome));
+        supervisors
+                .drivers()
+                .take(
+                        map,
+                        new DriverReport(
+                                driver, ++reports, counts, remaining, processes, outcome, /* partial= */ false));
     }
 
     /** What has changed since the last call. The planner hears of it too. */

@@ -153,7 +153,7 @@ class OpenApiTest {
         MapWriter writer = head.spring.getBean(MapWriter.class);
         // Too small for the driver of another test's job.
         Inventory inventory = new Inventory(
-                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         writer.run(map -> map.put(NodeLifecycle.joined(NODE, inventory)));
         work = call("POST /work", 201, "{'kind': 'reservation', 'memory': '16M'}")
                 .get("id")

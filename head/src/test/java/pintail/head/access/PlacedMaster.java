@@ -33,7 +33,7 @@ record PlacedMaster(MapWriter writer, NodeController nodes, String application, 
     static PlacedMaster on(RunningHead head) {
         MapWriter writer = head.spring.getBean(MapWriter.class);
         Inventory inventory = new Inventory(
-                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         writer.run(map -> map.put(NodeLifecycle.joined(NODE, inventory)));
         Client owner = head.user(RunningHead.OWNER);
         ApplicationId id =

@@ -123,7 +123,13 @@ public final class CommandPipeline implements Pipeline {
             return failure(lease, ran.error(), ran.exitCode(), "the output is not UTF-8" + USE_A_FILE);
         }
         return new Finished(
-                lease.id(), ran.succeeded(), ran.exitCode(), ItemOutput.ofText(output), ran.error(), ran.millis());
+                lease.id(),
+                ran.succeeded(),
+                ran.exitCode(),
+                ItemOutput.ofText(output),
+                ran.error(),
+                ran.millis(),
+                null);
     }
 
     private LeaseEvent runForFile(Lease lease, String path) throws IOException, InterruptedException {
@@ -142,7 +148,7 @@ public final class CommandPipeline implements Pipeline {
                 }
                 file.commit();
                 return new Finished(
-                        lease.id(), true, 0, ItemOutput.ofText(path.getBytes(UTF_8)), finished.error(), millis());
+                        lease.id(), true, 0, ItemOutput.ofText(path.getBytes(UTF_8)), finished.error(), millis(), null);
             }
             return event;
         }
@@ -203,7 +209,8 @@ public final class CommandPipeline implements Pipeline {
                 code == 0
                         ? stderr
                         : ProgramLauncher.whySetsidFailed(builder, stderr).orElse(stderr),
-                millis);
+                millis,
+                null);
     }
 
     private Finished failure(Lease lease, String errors, @Nullable Integer code, String why) {

@@ -114,7 +114,7 @@ final class ItemQueue {
             return false;
         }
         String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
-        accept(resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis)));
+        accept(resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis, null)));
         return true;
     }
 

@@ -93,6 +93,6 @@ record MonitoredInstance(
     }
 
     InstanceReport report(InstanceReport.Checks checks) {
-        return new InstanceReport(address, program == null ? null : program.pid(), checks, null);
+        return new InstanceReport(address, program == null ? null : program.pid(), checks, null, false);
     }
 }

@@ -47,7 +47,7 @@ public final class ServiceSidecar implements AutoCloseable {
                 if (!noted) {
                     log.note(note);
                 }
-                return new InstanceReport(null, null, new InstanceReport.Checks(0, 0, 0, note, null), null, true);
+                return new InstanceReport(null, null, new InstanceReport.Checks(0, 0, 0, note, null, null), null, true);
             }
             MonitoredInstance started = MonitoredInstance.start(brief.spec(), brief.context(), lock);
             instance = started;
@@ -71,7 +71,7 @@ public final class ServiceSidecar implements AutoCloseable {
 
     private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) {
         log.note(unrunnable.getMessage());
-        return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage());
+        return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage(), false);
     }
 
     private static Thread check(

@@ -187,7 +187,7 @@ public final class StreamPipeline implements Pipeline {
         }
         return answer.unreadable()
                 ? new LeaseEvent.Died(lease, error, millis)
-                : new Finished(lease, answer.error() == null, null, answer.output(), error, millis);
+                : new Finished(lease, answer.error() == null, null, answer.output(), error, millis, null);
     }
 
     private void died(Worker dead) throws InterruptedException {

@@ -173,7 +173,7 @@ public final class WorkerUserJvm {
             leaseQueue.quit(WorkerExitCode.ERRORS, "item " + lease.item().index() + " has filled the error window");
         }
         return answer.kind() == Frame.Kind.DONE
-                ? new LeaseEvent.Finished(lease.id(), true, null, timingsIn(answer), "", millis)
+                ? new LeaseEvent.Finished(lease.id(), true, null, timingsIn(answer), "", millis, null)
                 : new LeaseEvent.Finished(
                         lease.id(),
                         false,

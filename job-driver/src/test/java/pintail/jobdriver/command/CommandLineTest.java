@@ -34,7 +34,7 @@ class CommandLineTest {
 
     private List<String> command(Program program, String separator, String item) {
         var delivery = new ItemInputMode.PerItem(true, separator, null);
-        Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1), delivery, 1, 0, null));
+        Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1, 0), delivery, 1, 0, null));
         var syntax = new PlaceholderSyntax(separator != null, header);
         return new CommandLine(program, true, syntax, new ProgramLauncher(Fixtures.context(home)))
                 .of(Fields.of(6, item, columns));

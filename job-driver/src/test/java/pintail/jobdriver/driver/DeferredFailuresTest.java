@@ -32,7 +32,7 @@ class DeferredFailuresTest {
 
     private final MemoryStorage storage = new MemoryStorage(new MemoryStorage.Disk(), 20_000);
     private final ItemQueue queue = new ItemQueue(
-            Fixtures.spec(new ItemSource.Range(1, 20_000), Fixtures.PER_ITEM, 1, 0, null),
+            Fixtures.spec(new ItemSource.Range(1, 20_000, 0), Fixtures.PER_ITEM, 1, 0, null),
             storage,
             Storage.Past.NONE,
             ErrorPolicy.NONE);
@@ -50,7 +50,7 @@ class DeferredFailuresTest {
 
     private void observe(long acknowledged, JobMembership.Services services) throws IOException {
         deferredFailures.observe(
-                new JobMembership(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services), epoch);
+                new JobMembership(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services, null), epoch);
         while (deferredFailures.anyDecided()) {
             deferredFailures.settleOne();
         }

@@ -106,7 +106,7 @@ final class Simulation implements Messenger {
                     default -> book.end(lease, LeaseEvent.Finished.failure(lease, 1, "no service", 1));
                 }
             } else {
-                book.end(lease, new LeaseEvent.Finished(lease.id(), !failing.contains(index), 0, null, "", 1));
+                book.end(lease, new LeaseEvent.Finished(lease.id(), !failing.contains(index), 0, null, "", 1, null));
             }
         }
 
@@ -120,7 +120,7 @@ final class Simulation implements Messenger {
     Simulation(long seed, int items, int retries) {
         random = new Random(seed);
         this.items = items;
-        spec = Fixtures.spec(new ItemSource.Range(1, items), Fixtures.PER_ITEM, PIPELINES, retries, null);
+        spec = Fixtures.spec(new ItemSource.Range(1, items, 0), Fixtures.PER_ITEM, PIPELINES, retries, null);
     }
 
     DriverReport.Outcome run() {
@@ -184,7 +184,8 @@ final class Simulation implements Messenger {
                 acknowledged,
                 List.copyOf(members.values()),
                 highestNumber,
-                service == null ? null : service.view());
+                service == null ? null : service.view(),
+                null);
         long epoch = service == null ? 1 : service.epoch;
         transmit(() -> driver.receive(membership, epoch));
     }

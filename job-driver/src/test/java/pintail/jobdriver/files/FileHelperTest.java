@@ -45,7 +45,7 @@ class FileHelperTest {
 
     @Test
     void pagesARunningJobInItemOrder() throws IOException {
-        assertThat(page(0, 10, false)).isEqualTo(new ResultsPage(List.of(), null, null, 0, 0));
+        assertThat(page(0, 10, false)).isEqualTo(new ResultsPage(List.of(), null, null, 0, 0, List.of()));
 
         List<Integer> order = new ArrayList<>(IntStream.range(0, 3000).boxed().toList());
         Collections.shuffle(order, new Random(1));

@@ -34,7 +34,7 @@ class WorkerLeaseStateTest {
             grant(1);
             Lease lease = book.start(1).get(0);
             now += millis;
-            book.end(lease, new LeaseEvent.Finished(lease.id(), true, 0, output, "", millis));
+            book.end(lease, new LeaseEvent.Finished(lease.id(), true, 0, output, "", millis, null));
         }
     }
 

@@ -88,7 +88,7 @@ class ProbeResultTest {
     @CsvSource({"false,0,100", "false,2,400", "false,60,1000", "true,0,100", "true,600,10000"})
     void checksSlowDownUntilTheFirstPass(boolean pingOnly, int waitedSeconds, int pauseMillis) {
         var check = new Check(new Check.Alive(), Duration.ofSeconds(10), Duration.ofSeconds(1), 1);
-        var spec = new InstanceSpec(pingOnly ? null : new Program.Shell("serve"), null, check);
+        var spec = new InstanceSpec(pingOnly ? null : new Program.Shell("serve"), null, check, null);
 
         assertThat(Checker.pauseBeforeFirstPass(spec, Duration.ofSeconds(waitedSeconds)))
                 .hasMillis(pauseMillis);

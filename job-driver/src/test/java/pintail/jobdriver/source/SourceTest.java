@@ -50,13 +50,13 @@ class SourceTest {
 
     @Test
     void aRangeHasBothEndsAndALimit() throws Exception {
-        assertThat(read(new ItemSource.Range(-1, 1))).containsExactly("-1", "0", "1");
+        assertThat(read(new ItemSource.Range(-1, 1, 0))).containsExactly("-1", "0", "1");
         assertThat(read(ItemSource.Range.parse("008-011"))).containsExactly("008", "009", "010", "011");
         assertThat(read(ItemSource.Range.parse("-01-1"))).containsExactly("-01", "000", "001");
         assertThat(read(ItemSource.Range.parse("0-10"))).startsWith("0", "1");
         assertThat(read(Json.read("{\"type\":\"range\",\"first\":8,\"last\":9}", ItemSource.class)))
                 .containsExactly("8", "9");
-        assertThatThrownBy(() -> read(new ItemSource.Range(0, 1L << 50))).hasMessageContaining("15,000,000");
+        assertThatThrownBy(() -> read(new ItemSource.Range(0, 1L << 50, 0))).hasMessageContaining("15,000,000");
     }
 
     @ParameterizedTest

@@ -92,10 +92,7 @@ public final class WorkAdmission {
     }
 
     public Work change(Work work, Options changes) {
-        return work.with(validator
-                .change(work, changes, published.policy().classes())
-                .asRetryOf(work.spec().retryOf())
-                .with(work.spec().environmentState()));
+        return work.with(validator.change(work, changes, published.policy().classes()));
     }
 
     /** Whether a share that cannot be preempted is still right for its job after a change. */

@@ -145,7 +145,8 @@ public final class ColdStart {
     }
 
     private <T> T change(Function<OrMap, T> action) {
-        CheckpointSupervisor checkpoints = new CheckpointSupervisor(new SqlStore(database), new PublishedMap());
+        CheckpointSupervisor checkpoints =
+                new CheckpointSupervisor(new SqlStore(database), new PublishedMap(), /* firstId= */ 1);
         OrMap map = checkpoints.restore();
         T result = action.apply(map);
         checkpoints.checkpoint(map);

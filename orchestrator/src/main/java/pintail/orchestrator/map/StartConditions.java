@@ -1,7 +1,5 @@
 package pintail.orchestrator.map;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -26,11 +24,6 @@ public record StartConditions(
     public static final String HELD = "held since the cluster was restored, until an administrator runs `ducc release`";
 
     public static final StartConditions OPEN = new StartConditions(List.of(), null, ServiceLink.NONE, null, false);
-
-    /** Work that was stored before there were services has no such field. */
-    public StartConditions {
-        services = requireNonNullElse(services, ServiceLink.NONE);
-    }
 
     public static StartConditions before(Trigger trigger, Instant now) {
         return new StartConditions(

@@ -1,7 +1,5 @@
 package pintail.orchestrator.map;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
@@ -14,10 +12,6 @@ import pintail.protocol.service.ServiceName;
  * @param needs the services that must be available
  */
 public record Trigger(List<Prerequisite> after, @Nullable Cron cron, List<ServiceName> needs) {
-    /** Work that was stored before there were services has no such field. */
-    public Trigger {
-        needs = requireNonNullElse(needs, List.of());
-    }
 
     /** Work that must end first. If it must succeed and does not, this work is cancelled. */
     public record Prerequisite(WorkId work, boolean mustSucceed) {}

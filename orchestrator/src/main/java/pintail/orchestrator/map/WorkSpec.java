@@ -29,21 +29,29 @@ public record WorkSpec(
         ObjectNode options,
         @Nullable UUID retryOf,
         EnvironmentState environmentState) {
+    /** 0.1.0 stored no {@code environmentState}. */
     public WorkSpec {
         environmentState = requireNonNullElse(environmentState, EnvironmentState.UNSAVED_SINCE_UPGRADE);
     }
 
-    public WorkSpec(
+    /** For new work, which retries nothing and whose environment is in no log folder yet. */
+    public static WorkSpec submitted(
             Task task,
             SchedulingSpec scheduling,
             Trigger trigger,
             String description,
             @Nullable Long submitterPid,
             ObjectNode options) {
-        this(task, scheduling, trigger, description, submitterPid, options, null, EnvironmentState.UNSAVED);
+        return new WorkSpec(
+                task, scheduling, trigger, description, submitterPid, options, null, EnvironmentState.UNSAVED);
     }
 
-    public WorkSpec asRetryOf(@Nullable UUID earlier) {
+    /** With all that {@code ducc modify} can change. */
+    public WorkSpec modified(Task task, SchedulingSpec scheduling, String description, ObjectNode options) {
+        return new WorkSpec(task, scheduling, trigger, description, submitterPid, options, retryOf, environmentState);
+    }
+
+    public WorkSpec asRetryOf(UUID earlier) {
         return new WorkSpec(task, scheduling, trigger, description, submitterPid, options, earlier, environmentState);
     }
 
@@ -88,7 +96,7 @@ public record WorkSpec(
     /** One run of a schedule. */
     public WorkSpec unscheduled() {
         ObjectNode once = options.deepCopy().remove(List.of(WorkOption.CRON.key(), WorkOption.TIME_ZONE.key()));
-        return new WorkSpec(task, scheduling, new Trigger(List.of(), null, trigger.needs()), description, null, once);
+        return submitted(task, scheduling, new Trigger(List.of(), null, trigger.needs()), description, null, once);
     }
 
     /** Leaves out the options, which may hold secrets. */

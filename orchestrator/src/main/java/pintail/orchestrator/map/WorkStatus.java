@@ -1,7 +1,5 @@
 package pintail.orchestrator.map;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -28,10 +26,6 @@ public record WorkStatus(
         @JsonProperty("setbacks") FailureHistory failures,
         @JsonProperty("gate") StartConditions conditions,
         @JsonProperty("tenure") FrameworkStatus frameworkStatus) {
-    /** Work that was stored before there were frameworks has no such field. */
-    public WorkStatus {
-        frameworkStatus = requireNonNullElse(frameworkStatus, FrameworkStatus.NONE);
-    }
 
     public record Step(WorkState state, Instant at) {}
 

@@ -55,7 +55,7 @@ public final class WorkFiles {
         if (!work.isJob()) {
             throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
         }
-        ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0);
+        ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0, List.of());
         return read(work, query, ResultsPage.class, none).thenApply(page -> withLossNamed(work, page));
     }
 
@@ -86,7 +86,7 @@ public final class WorkFiles {
     }
 
     private boolean hasEveryResult(Work job) {
-        ResultsPage none = new ResultsPage(List.of(), null, 0L, 0, 0);
+        ResultsPage none = new ResultsPage(List.of(), null, 0L, 0, 0, List.of());
         try {
             ResultsPage found =
                     read(job, FileQuery.Check::new, ResultsPage.class, none).join();

@@ -148,10 +148,8 @@ public final class AgentPublisher {
         // An order holds a whole environment, which a restarted head need not send again for each of 200,000 shares.
         Map<Boolean, List<ShareId>> byKept = map.liveOn(node).stream()
                 .collect(Collectors.partitioningBy(
-                        process -> report.keeps()
-                                && process.wanted()
-                                && process.frameworkShare() == null
-                                && reported.contains(process.id()),
+                        process ->
+                                process.wanted() && process.frameworkShare() == null && reported.contains(process.id()),
                         Collectors.mapping(WorkProcess::id, Collectors.toList())));
         List<ShareId> kept = requireNonNull(byKept.get(true));
         for (ShareId share : kept) {

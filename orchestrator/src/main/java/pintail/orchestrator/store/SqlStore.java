@@ -51,7 +51,6 @@ public final class SqlStore implements Store {
     private static final Upsert NODES =
             new Upsert("update node set body = ? where name = ?", "insert into node (body, name) values (?, ?)");
 
-    private static final int SUMMARIES_AT_ONCE = 1000;
     private static final long SUMMARY_CACHE_BYTES = 64 * Sizes.MIB;
 
     private final Database database;
@@ -69,30 +68,6 @@ public final class SqlStore implements Store {
             database.commit(() -> sql.sql("insert into policy (body) values (?)")
                     .param(Json.write(Policy.initial(Instant.now())))
                     .update());
-        }
-        summarizeEarlierWork();
-    }
-
-    /** A store or a backup from before there were summaries has completed work without one. */
-    private void summarizeEarlierWork() {
-        if (database.read(() -> database.number("select count(*) from work_summary")
-                == database.number("select count(*) from work where completed = true"))) {
-            return;
-        }
-        List<Long> lacking = database.read(() -> sql.sql("select id from work where completed = true"
-                        + " and not exists (select 1 from work_summary where work_summary.id = work.id) order by id")
-                .query((row, number) -> row.getLong(1))
-                .list());
-        for (int from = 0; from < lacking.size(); from += SUMMARIES_AT_ONCE) {
-            List<Long> batch = lacking.subList(from, Math.min(lacking.size(), from + SUMMARIES_AT_ONCE));
-            database.commit(() -> sql
-                    .sql(WORK + "where id between ? and ?")
-                    .params(batch.get(0), batch.get(batch.size() - 1))
-                    .query(SqlStore::work)
-                    .list()
-                    .stream()
-                    .filter(Work::completed)
-                    .forEach(summaries::save));
         }
     }
 

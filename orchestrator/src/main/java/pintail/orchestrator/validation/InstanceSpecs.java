@@ -37,12 +37,12 @@ final class InstanceSpecs {
                 options.count(WorkOption.CHECK_FAILURES));
         if (program != null) {
             options.forbid(WorkOption.ADDRESS, "is for a ping-only service, which has no command");
-            return new InstanceSpec(program, null, check);
+            return new InstanceSpec(program, null, check, null);
         }
         if (probe instanceof Check.Alive) {
             throw Refusal.invalid("give a command to run, or a check for a service that runs elsewhere");
         }
-        return new InstanceSpec(null, addressElsewhere(options, probe), check);
+        return new InstanceSpec(null, addressElsewhere(options, probe), check, null);
     }
 
     private static Check.Probe probe(Options options) {

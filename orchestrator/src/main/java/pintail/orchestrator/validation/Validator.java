@@ -116,8 +116,7 @@ public final class Validator {
                 ? new ProcessNeeds(
                         spec.scheduling().needs().each(), changed.needs().constraints())
                 : changed.needs();
-        return new WorkSpec(
-                task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
+        return spec.modified(task, changed.with(needs), description(options), options.toJson());
     }
 
     private static boolean canChange(WorkOption option, boolean job, boolean placed) {
@@ -152,7 +151,7 @@ public final class Validator {
                                 .<Program>map(uima -> new Program.Command(uima.descriptors()))
                                 .orElseGet(() -> requireNonNull(program(options, true))),
                         job);
-        return new WorkSpec(
+        return WorkSpec.submitted(
                 new Task(workload, where, UserContexts.logParent(options, where, context.account())),
                 terms.read(options, job, overheadOf(job), context.classes()),
                 Triggers.read(options, context.work()),
@@ -171,7 +170,7 @@ public final class Validator {
         Program program = program(options, false);
         UserContext where = UserContexts.read(options, context.account());
         InstanceSpec instance = InstanceSpecs.read(options, program);
-        return new WorkSpec(
+        return WorkSpec.submitted(
                 new Task(
                         new InstanceWorkload(service, 0, instance),
                         where,
@@ -191,7 +190,7 @@ public final class Validator {
     public WorkSpec framework(FrameworkType type, Options options, Context context) {
         options.forbid(option -> !option.appliesTo(Kind.FRAMEWORK), "is not for frameworks");
         UserContext where = UserContexts.read(options, context.account());
-        return new WorkSpec(
+        return WorkSpec.submitted(
                 new Task(new FrameworkWorkload(type), where, UserContexts.logParent(options, where, context.account())),
                 terms.ofFramework(options, context.classes()),
                 Triggers.read(options, context.work()),

@@ -20,10 +20,6 @@ public final class CheckpointSupervisor {
     private final long firstId;
     private final List<CommitParticipant> annexes = new ArrayList<>();
 
-    public CheckpointSupervisor(Store store, PublishedMap published) {
-        this(store, published, 1);
-    }
-
     /** No new work gets an id below {@code firstId}. */
     public CheckpointSupervisor(Store store, PublishedMap published, long firstId) {
         this.firstId = firstId;

@@ -23,7 +23,8 @@ import pintail.resourcemanager.view.SchedulerNode;
 class NodeLifecycleTest {
     @Test
     void afterAnyEventsTheStoredNodeLoadsInTheSameState() {
-        Inventory healthy = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        Inventory healthy =
+                new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         Set<SchedulerNode> seen = new HashSet<>();
         Deque<SchedulerNode> open = new ArrayDeque<>(List.of(NodeLifecycle.joined(new NodeName("n1"), healthy)));
         while (!open.isEmpty()) {

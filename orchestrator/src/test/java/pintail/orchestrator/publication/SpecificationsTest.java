@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 class SpecificationsTest {
     private static ObjectNode shown(String fields) {
         WorkSpec valid = Requests.job("");
-        WorkSpec spec = new WorkSpec(
+        WorkSpec spec = WorkSpec.submitted(
                 valid.task(),
                 valid.scheduling(),
                 valid.trigger(),

@@ -26,7 +26,8 @@ class NodeLivenessMonitorTest {
 
     /** Of 30 nodes, so many report at each tick. Returns the tick at which the others are given up. */
     private int ticksUntilLost(IntUnaryOperator reporting) {
-        Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        Inventory inventory =
+                new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         List<SchedulerNode> nodes = IntStream.range(10, 40)
                 .mapToObj(number -> NodeLifecycle.joined(new NodeName("n" + number), inventory))
                 .toList();

@@ -5,19 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,12 +28,6 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.backup.BackupFile;
-import pintail.orchestrator.backup.Backups;
-import pintail.orchestrator.backup.Tables;
-import pintail.orchestrator.database.Connections;
-import pintail.orchestrator.database.H2Engine;
-import pintail.orchestrator.database.Schema;
 import pintail.orchestrator.maintenance.HistoryPruner;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.JobProgress;
@@ -56,7 +43,6 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.state.BackupManifest;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
@@ -318,54 +304,5 @@ class SearchTest {
                 .forEach((fields, complaint) -> assertThatThrownBy(() -> ids(query(fields)))
                         .isInstanceOf(Refusal.class)
                         .hasMessageContaining(complaint));
-    }
-
-    @Test
-    void theWorkOfABackupFromBeforeSearchIsFoundOnceRestored() throws IOException {
-        head.addToHistory();
-        head.submitJob();
-        head.addToHistory();
-        Path old = folder.resolve("old.zip");
-        Map<String, BackupManifest.Table> tablesOfV5 = new HashMap<>();
-        try (Connections empty = new Connections(new H2Engine(Files.createDirectory(folder.resolve("v5")), 0))) {
-            Schema.createAt(empty, "5");
-            try (Connection connection = empty.getConnection()) {
-                Tables tables = new Tables(connection);
-                for (String name : tables.names()) {
-                    tablesOfV5.put(name, tables.dump(name, row -> {}));
-                }
-            } catch (SQLException failure) {
-                throw new IOException(failure);
-            }
-        }
-        try (OutputStream out = Files.newOutputStream(old)) {
-            new Backups(head.database, folder, InstantSource.system()).write(new Caller(Requests.OPS, true), out);
-        }
-        try (FileSystem zip = FileSystems.newFileSystem(old)) {
-            BackupManifest now = Json.read(Files.readString(zip.getPath(BackupManifest.ENTRY)), BackupManifest.class);
-            Files.writeString(
-                    zip.getPath(BackupManifest.ENTRY),
-                    Json.write(new BackupManifest(
-                            now.format(),
-                            "5",
-                            now.cluster(),
-                            now.taken(),
-                            now.tables().stream()
-                                    .filter(table -> tablesOfV5.containsKey(table.name()))
-                                    .map(table -> table.rows() == 0 ? tablesOfV5.get(table.name()) : table)
-                                    .toList(),
-                            now.files())));
-        }
-
-        Path restored = Files.createDirectory(folder.resolve("restored"));
-        try (BackupFile backup = BackupFile.open(old)) {
-            engine.load(backup, restored, database -> {});
-        }
-        try (StoreFixture copy = new StoreFixture(engine.open(restored))) {
-            head = copy;
-
-            assertThat(ids(query("'q': 'true', 'state': 'canceled'"))).containsExactly(3L, 1L);
-            assertThat(ids(query(""))).containsExactly(3L, 2L, 1L);
-        }
     }
 }

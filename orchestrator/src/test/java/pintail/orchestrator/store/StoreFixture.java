@@ -41,7 +41,7 @@ public final class StoreFixture implements AutoCloseable {
     public StoreFixture(Database database) {
         this.database = database;
         store = new SqlStore(database);
-        checkpoints = new CheckpointSupervisor(store, published);
+        checkpoints = new CheckpointSupervisor(store, published, 1);
         map = checkpoints.restore();
     }
 

@@ -43,7 +43,8 @@ class DriverRestartTest extends SupervisedCluster {
                                 new ItemCounts(100L, 100, 0, 0, 0),
                                 0,
                                 List.of(),
-                                new DriverReport.Outcome(Completion.EndOfJob, "")));
+                                new DriverReport.Outcome(Completion.EndOfJob, ""),
+                                false));
 
         assertThat(view(job).state()).isEqualTo(WorkState.Running);
         assertThat(view(job).items().done()).isEqualTo(10);

@@ -11,8 +11,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.lifecycle.NodeLifecycle;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
@@ -102,9 +100,8 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         assertThat(sent).hasSize(2);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aRunningShareIsOrderedAgainOnlyToAnAgentTooOldToKeepIt(boolean keeps) {
+    @Test
+    void aRunningShareIsKeptAndNotOrderedAgain() {
         NodeName node = new NodeName("n5");
         WorkProcess like = map.processesOf(job.id()).get(1);
         Placement there = new Placement(
@@ -126,12 +123,11 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                                 1,
                                 null,
                                 map.find(NODE).orElseThrow().inventory(),
-                                List.of(new ShareStatus(id, 7L, null, ShareStatus.Usage.NONE, null)),
-                                keeps));
+                                List.of(new ShareStatus(id, 7L, null, ShareStatus.Usage.NONE, null))));
 
         ToAgent.Orders snapshot = (ToAgent.Orders) sent.get(0);
-        assertThat(snapshot.kept()).isEqualTo(keeps ? List.of(id) : List.of());
-        assertThat(snapshot.shares()).extracting(ShareOrder::id).isEqualTo(keeps ? List.of() : List.of(id));
+        assertThat(snapshot.kept()).isEqualTo(List.of(id));
+        assertThat(snapshot.shares()).extracting(ShareOrder::id).isEqualTo(List.of());
     }
 
     @Test

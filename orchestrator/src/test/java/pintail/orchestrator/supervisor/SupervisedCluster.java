@@ -65,6 +65,7 @@ abstract class SupervisedCluster {
                         new TreeMap<>(),
                         Enforcement.POLLING,
                         null,
+                        "",
                         ""));
     }
 
@@ -119,7 +120,8 @@ abstract class SupervisedCluster {
                                 new ItemCounts(100L, done, 0, 0, 0),
                                 100 - done,
                                 List.of(processes),
-                                outcome));
+                                outcome,
+                                false));
         settle();
     }
 

@@ -57,7 +57,7 @@ abstract class AccountedCluster {
     /** As after a crash: the old ledger has no last word. */
     void restart() {
         PublishedMap published = new PublishedMap();
-        checkpoints = new CheckpointSupervisor(new SqlStore(database), published);
+        checkpoints = new CheckpointSupervisor(new SqlStore(database), published, 1);
         map = checkpoints.restore();
         ledger = new UsageLedger(database, published, clock::instant, Settings.DEFAULTS, clock);
     }

@@ -205,7 +205,7 @@ class UsageLedgerTest extends AccountedCluster {
     void aYearAndMoreLeavesBoundedTablesAndFullSeries() {
         map.put(NodeLifecycle.joined(
                 new NodeName("n1"),
-                new Inventory(SHARE.times(4), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "")));
+                new Inventory(SHARE.times(4), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "")));
         grant("ann", "root", SHARE);
         commit();
         for (int round = 0; round < 3; round++) {

@@ -165,6 +165,6 @@ class ValidatorTest {
                         Requests.options(""),
                         new Validator.Context(Requests.ACCOUNT, Classes.builtIn(), name -> earlier.id()));
 
-        assertThat(retry.as(JobWorkload.class).orElseThrow().spec().source()).isEqualTo(new ItemSource.Range(8, 11));
+        assertThat(retry.as(JobWorkload.class).orElseThrow().spec().source()).isEqualTo(new ItemSource.Range(8, 11, 0));
     }
 }

@@ -90,7 +90,7 @@ class MapWriterTest {
                 }
             }
         };
-        writer = new MapWriter(new CheckpointSupervisor(failing, published));
+        writer = new MapWriter(new CheckpointSupervisor(failing, published, 1));
     }
 
     @AfterEach
@@ -135,7 +135,7 @@ class MapWriterTest {
     void aFailedCommitThatReachedTheDiskIsPublishedAndNodesStayUp() {
         NodeName node = new NodeName("n1");
         Inventory inventory =
-                new Inventory(Resources.of(1024, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+                new Inventory(Resources.of(1024, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         writer.run(map ->
                 supervisors.agents().take(map, node, new NodeReport(UUID.randomUUID(), 1, null, inventory, List.of())));
         WorkId id = submit().id();

@@ -24,7 +24,7 @@ public record Placement(
         }
     }
 
-    /** A share that was stored before there were loans has no such field. */
+    /** 0.1.0 stored no {@code loans}. */
     public Placement {
         loans = requireNonNullElse(loans, List.of());
     }

@@ -1,7 +1,5 @@
 package pintail.resourcemanager.view;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -63,11 +61,6 @@ public record SchedulerNode(
             SortedMap<String, String> provisioned) {
         public static final Overrides NONE =
                 new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
-
-        /** A stored row may lack {@code provisioned}. */
-        public Overrides {
-            provisioned = requireNonNullElse(provisioned, Collections.emptySortedMap());
-        }
 
         public Overrides withProvisioned(SortedMap<String, String> inherited) {
             return new Overrides(attributes, resources, inherited);

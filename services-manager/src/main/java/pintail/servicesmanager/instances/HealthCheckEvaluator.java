@@ -200,6 +200,7 @@ public final class HealthCheckEvaluator {
                 probeState.checks.failed(),
                 probeState.checks.streak(),
                 "its checks have gone silent",
+                null,
                 null);
         probeState.passedThisRound = false;
         return service.with(instance.after(InstanceLifecycle.Event.CHECK_OVERDUE));

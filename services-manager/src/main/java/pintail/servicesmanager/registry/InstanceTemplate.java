@@ -36,7 +36,7 @@ public record InstanceTemplate(int revision, ObjectNode options, WorkSpec spec) 
     /** The specification of one instance of the service. */
     public WorkSpec numbered(Service service, int number) {
         Task task = spec.task();
-        return new WorkSpec(
+        return WorkSpec.submitted(
                 new Task(
                         new InstanceWorkload(
                                 service.name(),

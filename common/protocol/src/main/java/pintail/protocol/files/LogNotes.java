@@ -25,7 +25,7 @@ public record LogNotes(
      */
     public record Place(
             String folder, boolean toClaim, String workingFolder, int umask, int logUmask, FolderProof proof) {
-        /** An older head sends neither of the last two, and a mask of 0 would open the folder to all. */
+        /** A head of 0.1.0 sends neither of the last two, and a mask of 0 would open the folder to all. */
         public Place {
             logUmask |= umask & 0077;
             proof = requireNonNullElse(proof, FolderProof.NONE);

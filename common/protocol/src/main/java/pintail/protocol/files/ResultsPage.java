@@ -25,8 +25,4 @@ public record ResultsPage(
     public ResultsPage {
         damage = requireNonNullElse(damage, List.of());
     }
-
-    public ResultsPage(List<ItemResult> results, @Nullable Long next, @Nullable Long items, long done, long failed) {
-        this(results, next, items, done, failed, List.of());
-    }
 }

@@ -34,18 +34,8 @@ public sealed interface LeaseEvent {
             error = requireNonNullElse(error, "");
         }
 
-        public Finished(
-                long lease,
-                boolean succeeded,
-                @Nullable Integer exitCode,
-                @Nullable ItemOutput output,
-                String error,
-                long millis) {
-            this(lease, succeeded, exitCode, output, error, millis, null);
-        }
-
         public static Finished failure(Lease lease, @Nullable Integer exitCode, String error, long millis) {
-            return new Finished(lease.id(), false, exitCode, null, error, millis);
+            return new Finished(lease.id(), false, exitCode, null, error, millis, null);
         }
     }
 

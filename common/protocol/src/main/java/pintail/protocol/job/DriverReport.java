@@ -22,15 +22,6 @@ public record DriverReport(
         List<Progress> processes,
         @Nullable Outcome outcome,
         boolean partial) {
-    public DriverReport(
-            ShareId driver,
-            long version,
-            ItemCounts counts,
-            long remaining,
-            List<Progress> processes,
-            @Nullable Outcome outcome) {
-        this(driver, version, counts, remaining, processes, outcome, false);
-    }
 
     /**
      * One job process.

@@ -26,15 +26,6 @@ public record JobMembership(
         int highestNumber,
         @Nullable Services services,
         @Nullable HeartbeatIntervals rhythm) {
-    public JobMembership(
-            ShareId driver,
-            long version,
-            long acknowledged,
-            List<Member> processes,
-            int highestNumber,
-            @Nullable Services services) {
-        this(driver, version, acknowledged, processes, highestNumber, services, null);
-    }
 
     /**
      * How the services stand that the job needs.

@@ -30,16 +30,6 @@ public record Inventory(
     /** Is in the note of a node that has fewer GPUs than it was told to offer. */
     public static final String GPU_SHORTAGE = " GPUs, since ";
 
-    public Inventory(
-            Resources capacity,
-            List<String> gpuDevices,
-            SortedMap<String, String> attributes,
-            Enforcement enforcement,
-            @Nullable UserName onlyUser,
-            String note) {
-        this(capacity, gpuDevices, attributes, enforcement, onlyUser, note, "");
-    }
-
     /** With the address at which others reach the node, as an attribute. */
     public Inventory withAddress(String address) {
         SortedMap<String, String> all = new TreeMap<>(attributes);

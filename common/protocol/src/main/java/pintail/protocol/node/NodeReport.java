@@ -11,19 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param version rises with each report of the session
  * @param synced the last orders applied; null asks for a snapshot
  * @param shares those that changed; a census has all that the agent has a record of
- * @param keeps whether it knows {@link ToAgent.Orders#kept}; an older agent would kill the shares named there
  */
 public record NodeReport(
-        UUID session,
-        long version,
-        @Nullable Synced synced,
-        Inventory inventory,
-        List<ShareStatus> shares,
-        boolean keeps) {
-    public NodeReport(
-            UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {
-        this(session, version, synced, inventory, shares, true);
-    }
+        UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {
 
     public record Synced(long epoch, long sequence) {}
 }

@@ -19,11 +19,7 @@ public record ShareStatus(
 
     /** {@code waitsForFiles} says that the share's launch or first process is blocked by a file system that does not answer. */
     public record Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis, boolean waitsForFiles) {
-        public static final Usage NONE = new Usage(0, 0, 0);
-
-        public Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis) {
-            this(memoryBytes, peakMemoryBytes, cpuMillis, false);
-        }
+        public static final Usage NONE = new Usage(0, 0, 0, /* waitsForFiles= */ false);
     }
 
     /** {@code detail} is one line for the user, or empty. A signal's exit code is 128 plus its number. */

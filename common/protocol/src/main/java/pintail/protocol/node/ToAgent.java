@@ -1,7 +1,5 @@
 package pintail.protocol.node;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -37,11 +35,7 @@ public sealed interface ToAgent {
             List<ShareId> removed,
             @Nullable HeartbeatIntervals rhythm,
             List<ShareId> kept)
-            implements ToAgent {
-        public Orders {
-            kept = requireNonNullElse(kept, List.of());
-        }
-    }
+            implements ToAgent {}
 
     /** The answer to an {@link AdmissionRequest}: one or the other. */
     @JsonTypeName("admitted")

@@ -17,10 +17,6 @@ public record InstanceReport(
         Checks checks,
         @Nullable String launchFailure,
         boolean lockedOut) {
-    public InstanceReport(
-            @Nullable HostPort address, @Nullable Long pid, Checks checks, @Nullable String launchFailure) {
-        this(address, pid, checks, launchFailure, false);
-    }
 
     /**
      * All the checks that have ended.
@@ -36,11 +32,8 @@ public record InstanceReport(
             String note,
             @Nullable Ask ask,
             @Nullable Advice advice) {
-        public Checks(long count, long failed, int streak, String note, @Nullable Ask ask) {
-            this(count, failed, streak, note, ask, null);
-        }
 
-        public static final Checks NONE = new Checks(0, 0, 0, "", null);
+        public static final Checks NONE = new Checks(0, 0, 0, "", null, null);
     }
 
     /** A number of instances, or if {@code relative} that many more or fewer. */

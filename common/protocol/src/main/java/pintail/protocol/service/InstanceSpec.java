@@ -19,10 +19,6 @@ public record InstanceSpec(
     /** Holds an instance's number. */
     public static final String NUMBER_VARIABLE = "DUCC_SERVICE_INSTANCE";
 
-    public InstanceSpec(@Nullable Program program, @Nullable HostPort address, Check check) {
-        this(program, address, check, null);
-    }
-
     public InstanceSpec withLock(String file) {
         return new InstanceSpec(program, address, check, file);
     }

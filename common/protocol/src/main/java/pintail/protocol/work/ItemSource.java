@@ -21,10 +21,6 @@ public sealed interface ItemSource {
         private static final Pattern RANGE = Pattern.compile("(-?\\d{1,18}) *- *(-?\\d{1,18})");
         private static final Pattern PADDED = Pattern.compile("-?0\\d+");
 
-        public Range(long first, long last) {
-            this(first, last, 0);
-        }
-
         /** As in bash, a leading zero at either end pads every number to the length of the longer end. */
         public static Range parse(String text) {
             Matcher range = RANGE.matcher(text.strip());

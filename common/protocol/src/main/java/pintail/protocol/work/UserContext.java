@@ -35,10 +35,6 @@ public record UserContext(
         sharedLogs |= !environment.getOrDefault(UMASK_VARIABLE, "").isBlank();
     }
 
-    public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
-        this(workingDirectory, environment, umask, unlogged, false, FolderProof.NONE);
-    }
-
     /** The umask for the log folder and Pintail's files in it. */
     public int logUmask() {
         return sharedLogs ? umask : PRIVATE_UMASK;

@@ -57,7 +57,8 @@ class LeaseJsonTest {
     @Test
     void nullsAndUnknownPropertiesAreSkippedInAnyOrder() {
         assertThat(Json.read("""
-                {"later":{"lease":[1]},"lease":8,"exit_code":null,"output":null,"error":"e","type":"finished"}""", LeaseEvent.class)).isEqualTo(new LeaseEvent.Finished(8, false, null, null, "e", 0));
+                {"later":{"lease":[1]},"lease":8,"exit_code":null,"output":null,"error":"e","type":"finished"}""", LeaseEvent.class))
+                .isEqualTo(new LeaseEvent.Finished(8, false, null, null, "e", 0, null));
     }
 
     @ParameterizedTest

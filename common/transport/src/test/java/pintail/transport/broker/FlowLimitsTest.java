@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
@@ -62,7 +63,7 @@ class FlowLimitsTest {
     }
 
     private BrokerAccess access(Identity identity) {
-        return new BrokerAccess(broker.url(), CLUSTER, signer.issue(identity));
+        return new BrokerAccess(broker.url(), CLUSTER, signer.issue(identity), Trust.NONE);
     }
 
     private BrokerLink link(Identity identity) throws IOException {
@@ -135,15 +136,15 @@ class FlowLimitsTest {
     @Test
     void aReportThatLacksAFieldNeverReachesTheHead() {
         head.listen(QueueAddress.DRIVER_REPORTS, DriverReport.class, report -> received.add(report.message()));
-        DriverReport whole = new DriverReport(DRIVER, 3, ItemCounts.NONE, 0, List.of(), null);
+        DriverReport whole = new DriverReport(DRIVER, 3, ItemCounts.NONE, 0, List.of(), null, false);
 
-        driver.send(QueueAddress.DRIVER_REPORTS, new DriverReport(DRIVER, 1, null, 0, List.of(), null));
+        driver.send(QueueAddress.DRIVER_REPORTS, new DriverReport(DRIVER, 1, null, 0, List.of(), null, false));
         driver.send(
                 QueueAddress.DRIVER_REPORTS,
-                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, Collections.singletonList(null), null));
+                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, Collections.singletonList(null), null, false));
         driver.send(
                 QueueAddress.DRIVER_REPORTS,
-                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, List.of(), new DriverReport.Outcome(null, "")));
+                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, List.of(), new DriverReport.Outcome(null, ""), false));
         driver.send(QueueAddress.DRIVER_REPORTS, whole);
 
         await().until(() -> received.contains(whole));

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
+import pintail.protocol.Trust;
 import pintail.protocol.WorkId;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
@@ -55,7 +56,7 @@ class HeadCommandHandlerTest {
 
     private BrokerAccess access(Identity identity, long generation) {
         return new BrokerAccess(
-                broker.url(), CLUSTER, signer.issue(TokenClaims.of(identity).inGeneration(generation)));
+                broker.url(), CLUSTER, signer.issue(TokenClaims.of(identity).inGeneration(generation)), Trust.NONE);
     }
 
     private BrokerLink link(Identity identity, long generation) throws IOException {

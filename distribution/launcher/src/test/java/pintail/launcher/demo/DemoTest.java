@@ -43,7 +43,7 @@ class DemoTest extends LauncherTestBase {
                 [{"name": "n1", "state": "up", "memory_bytes": 1073741824, "cpus": 0.5, "note": ""}]
                 """)));
         head.on("POST /work", Answer.ok(Works.job().items(3L, 3, 0).ended(Completion.EndOfJob, "")));
-        head.on("GET /work/12/results", Answer.ok(new ResultsPage(results, null, 3L, 3, 0)));
+        head.on("GET /work/12/results", Answer.ok(new ResultsPage(results, null, 3L, 3, 0, List.of())));
 
         assertThat(ducc("demo").out())
                 .contains("3, with 2 different checksums", "96K, gzipped", "ducc results 12", head.url())
