@@ -11,30 +11,28 @@ import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.JobMembership;
-import pintail.protocol.work.ItemCounts;
+import pintail.protocol.simulation.StandInDriver;
 import pintail.transport.QueueAddress;
 
 /** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
-final class SimulatedDriver implements SimulatedConnection.Party {
+final class SimulatedDriver extends StandInDriver implements SimulatedConnection.Party {
     private static final long ITEMS = 1_000_000_000;
     private static final Duration ITEM = Duration.ofMinutes(1);
     private static final Duration QUICKEST = Duration.ofMillis(100);
 
     private final long began = System.currentTimeMillis();
     private final EventLoop loop;
-    private final ShareId id;
     private final SimulatedConnection connection;
     private List<JobMembership.Member> members = List.of();
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_A_DRIVER;
     private long lastCensus;
     private int highestReported;
-    private long version;
     private long done;
     private boolean stopped;
 
     private SimulatedDriver(EventLoop loop, ShareId id, BrokerAccess access) {
+        super(id, ITEMS);
         this.loop = loop;
-        this.id = id;
         connection = new SimulatedConnection(loop, access, QueueAddress.roster(id.work()), this);
     }
 
@@ -57,25 +55,15 @@ final class SimulatedDriver implements SimulatedConnection.Party {
     private void report() {
         long age = System.currentTimeMillis() - began;
         done = Math.max(done, members.size() * age / ITEM.toMillis());
-        version++;
         boolean census = System.nanoTime() - lastCensus >= intervals.census().toNanos();
         lastCensus = census ? System.nanoTime() : lastCensus;
         List<DriverReport.Progress> processes = members.stream()
                 .filter(member -> census || member.number() > highestReported)
-                .map(member -> new DriverReport.Progress(
-                        member.number(),
-                        version,
-                        true,
-                        1,
-                        (age + 997L * member.number()) % ITEM.toMillis(),
-                        null,
-                        true))
+                .map(member ->
+                        progress(member.number(), true, 1, (age + 997L * member.number()) % ITEM.toMillis(), true))
                 .toList();
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
-        connection.send(
-                QueueAddress.DRIVER_REPORTS,
-                new DriverReport(
-                        id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null, !census));
+        connection.send(QueueAddress.DRIVER_REPORTS, nextReport(done, processes, !census));
     }
 
     @Override

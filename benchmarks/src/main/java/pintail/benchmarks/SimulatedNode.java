@@ -2,14 +2,10 @@ package pintail.benchmarks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.activemq.util.ByteSequence;
 import org.jspecify.annotations.Nullable;
@@ -25,55 +21,48 @@ import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.node.AgentReply;
-import pintail.protocol.node.Inventory;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.simulation.StandInNode;
+import pintail.protocol.simulation.StandInShare;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
-final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
-    private static final ShareStatus.Usage USAGE =
-            new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
-    private static final ShareStatus.End EXITED = new ShareStatus.End(ShareStatus.Cause.EXITED, 0, "");
-    private static final ShareStatus.End STOPPED = new ShareStatus.End(ShareStatus.Cause.STOPPED, 143, "");
+final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements SimulatedConnection.Party, ShareControl {
+    private static final ShareStatus.Usage USAGE = new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
 
-    private final UUID session = UUID.randomUUID();
-    private final Reconciler reconciler = new Reconciler(session, this);
-    private final Map<ShareId, Held> shares = new HashMap<>();
+    private final Reconciler reconciler = new Reconciler(startSession(UUID.randomUUID()), this);
     private final Set<ShareId> changed = new HashSet<>();
     private final EventLoop loop;
-    private final NodeName name;
-    private final Inventory inventory;
     private final BrokerAccess access;
     private final FleetCounts counts;
     private final SimulatedConnection connection;
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
     private long lastCensus;
-    private long version;
     private long freeMemory;
 
-    private record Held(
-            ShareStatus status, long memory, @Nullable SimulatedDriver driver) {}
+    static final class Share extends StandInShare {
+        private final long memory;
+        private final @Nullable SimulatedDriver driver;
+
+        Share(ShareId id, long memory, @Nullable SimulatedDriver driver) {
+            super(id);
+            this.memory = memory;
+            this.driver = driver;
+        }
+    }
 
     SimulatedNode(EventLoop loop, NodeName name, Resources capacity, BrokerAccess access, FleetCounts counts) {
+        super(name, capacity, Map.of("arch", "x86_64", "os", "linux"), Enforcement.CGROUP_V2);
         this.loop = loop;
-        this.name = name;
         this.access = access;
         this.counts = counts;
         freeMemory = capacity.memory();
-        inventory = new Inventory(
-                capacity,
-                List.of(),
-                new TreeMap<>(Map.of("arch", "x86_64", "os", "linux")),
-                Enforcement.CGROUP_V2,
-                null,
-                "",
-                "");
         connection = new SimulatedConnection(loop, access, QueueAddress.agent(name), this);
     }
 
@@ -115,22 +104,10 @@ final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
     }
 
     private void report(boolean full) {
-        List<ShareStatus> statuses = (full ? shares.keySet() : changed)
-                .stream()
-                        .map(shares::get)
-                        .filter(Objects::nonNull)
-                        .map(Held::status)
-                        .toList();
+        NodeReport report = nextReport(reconciler.synced(), full ? ids() : changed);
         changed.clear();
         lastCensus = full ? System.nanoTime() : lastCensus;
-        connection.send(
-                QueueAddress.NODE_REPORTS,
-                new NodeReport(session, ++version, reconciler.synced(), inventory, statuses));
-    }
-
-    @Override
-    public Set<ShareId> ids() {
-        return shares.keySet();
+        connection.send(QueueAddress.NODE_REPORTS, report);
     }
 
     @Override
@@ -141,31 +118,30 @@ final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
         SimulatedDriver driver = launch.payload() instanceof Launch.JobPart part && part.role() == Role.DRIVER
                 ? SimulatedDriver.start(loop, order.id(), access.with(part.credential()))
                 : null;
-        ShareStatus status = new ShareStatus(
-                order.id(), 4711L, launch.logParent() + "/" + order.id().work(), USAGE, null);
-        shares.put(order.id(), new Held(status, launch.limits().memoryBytes(), driver));
-        changed.add(order.id());
-        if (order.stop() != null || launch.payload() instanceof Launch.UserProgram) {
-            end(order.id(), order.stop() == null ? EXITED : STOPPED);
+        Share share = new Share(order.id(), launch.limits().memoryBytes(), driver);
+        share.start(launch.logParent() + "/" + share.id.work(), USAGE);
+        shares.put(share.id, share);
+        changed.add(share.id);
+        if (order.stop() != null) {
+            end(share.id, ShareStatus.Cause.STOPPED);
+        } else if (launch.payload() instanceof Launch.UserProgram) {
+            end(share.id, ShareStatus.Cause.EXITED);
         }
     }
 
-    private void end(ShareId id, ShareStatus.End end) {
-        Held held = shares.get(id);
-        if (held != null && held.status.end() == null) {
-            shares.put(
-                    id,
-                    new Held(new ShareStatus(id, held.status.pid(), held.status.logDirectory(), USAGE, end), 0, null));
+    private void end(ShareId id, ShareStatus.Cause cause) {
+        Share share = shares.get(id);
+        if (share != null && share.end(cause, cause == ShareStatus.Cause.EXITED ? 0 : 143, "")) {
             changed.add(id);
-            freeMemory += held.memory;
+            freeMemory += share.memory;
             counts.ended();
-            Optional.ofNullable(held.driver).ifPresent(SimulatedDriver::stop);
+            Optional.ofNullable(share.driver).ifPresent(SimulatedDriver::stop);
         }
     }
 
     @Override
     public void stop(ShareId id, ShareOrder.Stop stop) {
-        end(id, STOPPED);
+        end(id, ShareStatus.Cause.STOPPED);
     }
 
     @Override
@@ -175,7 +151,7 @@ final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
 
     @Override
     public void forget(ShareId id) {
-        end(id, STOPPED);
+        end(id, ShareStatus.Cause.STOPPED);
         shares.remove(id);
     }
 }

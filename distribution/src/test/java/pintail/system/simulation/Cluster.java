@@ -112,7 +112,7 @@ final class Cluster {
                 .orElseThrow();
     }
 
-    void launch(SimulatedNode.Occupant share, Launch launch) {
+    void launch(SimulatedNode.Share share, Launch launch) {
         invariants.launched(share.id);
         Request request = requestOf(share.id.work());
         if (!(launch.payload() instanceof Launch.JobPart part)) {

@@ -41,10 +41,10 @@ enum Fault {
         SimulatedNode node = world.pick(cluster.nodes);
         // As often over the time-outs as under them.
         int duration = world.upTo(world.chance(0.5) ? 5000 : 60_000);
-        List<SimulatedNode.Occupant> live = node.shares.values().stream()
+        List<SimulatedNode.Share> live = node.shares.values().stream()
                 .filter(share -> share.life.alive() && cluster.requestOf(share.id.work()).folder != null)
                 .toList();
-        Optional<SimulatedNode.Occupant> victim = live.isEmpty() ? Optional.empty() : Optional.of(world.pick(live));
+        Optional<SimulatedNode.Share> victim = live.isEmpty() ? Optional.empty() : Optional.of(world.pick(live));
         switch (this) {
             case BAD_NETWORK -> during(world, duration, bad -> cluster.network.mishap = bad ? 0.2 : 0);
             case HEAD_CRASH -> restart(world, cluster.head.life, duration, cluster::startHead);

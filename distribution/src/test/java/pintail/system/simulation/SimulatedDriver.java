@@ -16,13 +16,13 @@ import pintail.transport.QueueAddress;
 
 /** The real {@link Driver} in a simulated share. */
 final class SimulatedDriver {
-    private final SimulatedNode.Occupant share;
+    private final SimulatedNode.Share share;
     private final World world;
     private final Driver driver;
     private long stepAt = Long.MAX_VALUE;
 
     /** {@code frailty} is its chance of dying between a sync and the acknowledgement, which a random kill seldom hits. */
-    SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder, double frailty) {
+    SimulatedDriver(World world, SimulatedNode.Share share, JobSpec spec, JobFolder folder, double frailty) {
         this.world = world;
         this.share = share;
         Messenger link = share.connect(Role.DRIVER);

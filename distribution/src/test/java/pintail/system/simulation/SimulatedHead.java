@@ -6,18 +6,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
-import pintail.orchestrator.admission.WorkFactory;
+import pintail.head.simulate.ThreadlessHead;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.reports.HeartbeatTracker;
 import pintail.orchestrator.reports.ReportRouter;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.supervisor.Demands;
-import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.writer.CheckpointSupervisor;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
@@ -25,7 +21,7 @@ import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 
 /** One life of the head: its real logic, with each of its threads played as events that any other may come between. */
-final class SimulatedHead {
+final class SimulatedHead extends ThreadlessHead {
     static final Settings SETTINGS = Settings.DEFAULTS
             .with(Setting.NODE_TIMEOUT, "20s")
             .with(Setting.PROCESS_TIMEOUT, "30s")
@@ -35,12 +31,9 @@ final class SimulatedHead {
 
     final World.Life life;
     final PublishedMap published = new PublishedMap();
-    final Supervisors supervisors;
-    final WorkFactory factory;
 
     private final World world;
     private final CheckpointSupervisor checkpoints;
-    private final Planner planner;
     private final List<Change> queued = new ArrayList<>();
     private final Queue<Runnable> publications = new ArrayDeque<>();
     private final Queue<Delta> unplanned = new ArrayDeque<>();
@@ -51,12 +44,10 @@ final class SimulatedHead {
     private record Change(Consumer<OrMap> action, Consumer<Boolean> answer) {}
 
     SimulatedHead(World world, Network network, HeadDisk disk) {
+        super(SETTINGS, world, world::uuid);
         this.world = world;
         life = world.newLife();
         network.broker = life;
-        supervisors = Supervisors.create(SETTINGS, world);
-        factory = new WorkFactory(world, world::uuid, supervisors.accounting());
-        planner = new Planner(new Demands(supervisors.hosts()), SETTINGS, world);
         checkpoints = new CheckpointSupervisor(disk, published, 1);
         ReportQueue reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
@@ -120,11 +111,11 @@ final class SimulatedHead {
         while (!unplanned.isEmpty()) {
             planner.take(unplanned.remove());
         }
-        Optional<ProposedPlan> plan = planner.propose();
+        Optional<Consumer<OrMap>> plan = nextPlan();
         planning = plan.isPresent();
         plan.ifPresent(proposed -> life.after(
                 world.upTo(50),
-                () -> call(current -> supervisors.plans().take(current, proposed), durable -> {
+                () -> call(proposed, durable -> {
                     if (!durable) {
                         planner.forgetLastPlan();
                     }

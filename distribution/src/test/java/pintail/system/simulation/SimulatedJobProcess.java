@@ -12,7 +12,7 @@ import pintail.transport.QueueAddress;
 
 /** The real {@link WorkerLeaseState} in a simulated share, with items that take a while and then succeed, fail or kill it. */
 final class SimulatedJobProcess {
-    private final SimulatedNode.Occupant share;
+    private final SimulatedNode.Share share;
     private final World world;
     private final Request job;
     private final int pipelines;
@@ -22,7 +22,7 @@ final class SimulatedJobProcess {
     private long wakeAt = Long.MAX_VALUE;
     private boolean leaving;
 
-    SimulatedJobProcess(World world, SimulatedNode.Occupant share, JobSpec spec, Request job) {
+    SimulatedJobProcess(World world, SimulatedNode.Share share, JobSpec spec, Request job) {
         this.world = world;
         this.share = share;
         this.job = job;

@@ -1,22 +1,19 @@
 package pintail.system.simulation;
 
+import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.UUID;
 import pintail.agent.Reconciler;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
-import pintail.protocol.daemon.Enforcement;
-import pintail.protocol.node.Inventory;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.simulation.StandInNode;
+import pintail.protocol.simulation.StandInShare;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.transport.Identity;
@@ -24,33 +21,25 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
 /** A machine whose shares outlive its agent. The agent's side of the conversation is the real {@link Reconciler}. */
-final class SimulatedNode implements ShareControl {
-    final NodeName name;
-    final SortedMap<ShareId, Occupant> shares = new TreeMap<>();
+final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements ShareControl {
     boolean cutOff;
     boolean broken;
     World.Life agent;
 
     private final Cluster cluster;
     private final World world;
-    private final Inventory inventory;
     private Reconciler reconciler;
     private Messenger link;
-    private UUID session;
-    private long version;
 
     /** A share and the agent's record of it. */
-    final class Occupant {
-        final ShareId id;
+    final class Share extends StandInShare {
         final World.Life life = world.newLife();
         Runnable onTerminate = () -> exit(143);
 
-        private Long pid;
-        private ShareStatus.End end;
         private boolean stopOrdered;
 
-        Occupant(ShareId id) {
-            this.id = id;
+        Share(ShareId id) {
+            super(id);
         }
 
         Messenger connect(Role role) {
@@ -61,60 +50,45 @@ final class SimulatedNode implements ShareControl {
             end(stopOrdered ? ShareStatus.Cause.STOPPED : ShareStatus.Cause.EXITED, code, "");
         }
 
-        private void end(ShareStatus.Cause cause, Integer code, String detail) {
-            if (life.alive()) {
+        @Override
+        public boolean end(ShareStatus.Cause cause, Integer code, String detail) {
+            boolean first = super.end(cause, code, detail);
+            if (first) {
                 life.end();
-                end = new ShareStatus.End(cause, code, detail);
                 changed();
             }
+            return first;
         }
 
         private void changed() {
-            agent.after(world.upTo(30), () -> report(List.of(this), false));
-        }
-
-        private ShareStatus status() {
-            return new ShareStatus(id, pid, pid == null ? null : "/logs/" + id.work(), ShareStatus.Usage.NONE, end);
+            agent.after(world.upTo(30), () -> report(List.of(id)));
         }
     }
 
     SimulatedNode(Cluster cluster, NodeName name, int cpus) {
-        this.cluster = cluster;
-        this.name = name;
-        world = cluster.world;
         // So little memory that a driver must sometimes take the place of a job process.
-        inventory = new Inventory(
-                Resources.of((640L * cpus + 256) * Sizes.MIB, cpus * 1000L),
-                List.of(),
-                new TreeMap<>(),
-                Enforcement.POLLING,
-                null,
-                "",
-                "");
+        super(name, Resources.of((640L * cpus + 256) * Sizes.MIB, cpus * 1000L));
+        this.cluster = cluster;
+        world = cluster.world;
         startAgent();
     }
 
     void startAgent() {
         agent = world.newLife();
-        session = world.uuid();
-        reconciler = new Reconciler(session, this);
+        reconciler = new Reconciler(startSession(world.uuid()), this);
         link = cluster.network.link(Identity.of(name), 0, agent, () -> !cutOff);
         link.listen(QueueAddress.agent(name), ToAgent.Orders.class, orders -> {
             if (reconciler.apply(orders.epoch(), orders.message())) {
-                report(List.of(), true);
+                report(ids());
             }
         });
-        agent.every(2000, () -> report(List.of(), true));
-        report(List.of(), true);
+        agent.every(2000, () -> report(ids()));
+        report(ids());
     }
 
-    private void report(List<Occupant> changed, boolean full) {
+    private void report(Collection<ShareId> listed) {
         NodeReport.Synced synced = reconciler.synced();
-        List<ShareStatus> statuses = shares.values().stream()
-                .filter(share -> full || synced == null || changed.contains(share))
-                .map(Occupant::status)
-                .toList();
-        link.send(QueueAddress.NODE_REPORTS, new NodeReport(session, ++version, synced, inventory, statuses));
+        link.send(QueueAddress.NODE_REPORTS, nextReport(synced, synced == null ? ids() : listed));
     }
 
     void losePower() {
@@ -123,13 +97,8 @@ final class SimulatedNode implements ShareControl {
     }
 
     @Override
-    public Set<ShareId> ids() {
-        return shares.keySet();
-    }
-
-    @Override
     public void begin(ShareOrder order) {
-        Occupant share = new Occupant(order.id());
+        Share share = new Share(order.id());
         shares.put(share.id, share);
         if (order.started()) {
             share.end(ShareStatus.Cause.LOST, null, "no record");
@@ -138,7 +107,7 @@ final class SimulatedNode implements ShareControl {
         } else if (broken) {
             share.end(ShareStatus.Cause.LAUNCH_FAILED, null, "no such folder on node " + name);
         } else {
-            share.pid = 1L;
+            share.start("/logs/" + share.id.work(), ShareStatus.Usage.NONE);
             share.changed();
             cluster.launch(share, order.launch());
         }
@@ -146,7 +115,7 @@ final class SimulatedNode implements ShareControl {
 
     @Override
     public void stop(ShareId id, ShareOrder.Stop stop) {
-        Occupant share = shares.get(id);
+        Share share = shares.get(id);
         if (!share.stopOrdered) {
             share.stopOrdered = true;
             share.life.after(0, () -> share.onTerminate.run());
@@ -161,7 +130,7 @@ final class SimulatedNode implements ShareControl {
 
     @Override
     public void forget(ShareId id) {
-        Occupant share = shares.get(id);
+        Share share = shares.get(id);
         if (share != null) {
             share.stopOrdered = true;
             share.exit(137);

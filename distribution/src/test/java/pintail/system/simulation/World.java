@@ -1,24 +1,14 @@
 package pintail.system.simulation;
 
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import pintail.protocol.simulation.Timeline;
 
-/** The clock, the dice and the agenda of one simulation. Everything follows from the seed. */
-final class World implements InstantSource {
+/** The virtual time and the randomness of one simulation. Everything follows from the seed. */
+final class World extends Timeline {
     final Random random;
-
-    private final PriorityQueue<Event> agenda =
-            new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
-    private long now;
-    private long scheduled;
-
-    private record Event(long at, long order, Runnable action) {}
 
     /** A process, which does nothing while it is paused and nothing more once it is dead. */
     final class Life {
@@ -30,7 +20,7 @@ final class World implements InstantSource {
         }
 
         boolean awake() {
-            return alive && pausedUntil <= now;
+            return alive && pausedUntil <= millis();
         }
 
         void end() {
@@ -38,7 +28,7 @@ final class World implements InstantSource {
         }
 
         void pause(long millis) {
-            pausedUntil = now + millis;
+            pausedUntil = millis() + millis;
         }
 
         void after(long millis, Runnable action) {
@@ -46,7 +36,7 @@ final class World implements InstantSource {
                 if (awake()) {
                     action.run();
                 } else if (alive) {
-                    after(Math.min(pausedUntil - now, 1000), action);
+                    after(Math.min(pausedUntil - millis(), 1000), action);
                 }
             });
         }
@@ -65,28 +55,8 @@ final class World implements InstantSource {
         random = new Random(new SplittableRandom(seed).nextLong());
     }
 
-    @Override
-    public Instant instant() {
-        return Instant.ofEpochMilli(now);
-    }
-
-    @Override
-    public long millis() {
-        return now;
-    }
-
     Life newLife() {
         return new Life();
-    }
-
-    void after(long millis, Runnable action) {
-        agenda.add(new Event(now + millis, scheduled++, action));
-    }
-
-    void runNextEvent() {
-        Event event = agenda.remove();
-        now = event.at;
-        event.action.run();
     }
 
     int upTo(int bound) {

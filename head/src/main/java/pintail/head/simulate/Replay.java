@@ -14,6 +14,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.protocol.WorkId;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.simulation.Timeline;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
@@ -67,7 +68,7 @@ final class Replay {
     }
 
     private void play() {
-        while (timeline.step()) {
+        while (timeline.runNextMoment()) {
             if (!withNews.isEmpty()) {
                 settle();
             }

@@ -1,62 +1,49 @@
 package pintail.head.simulate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
-import pintail.orchestrator.admission.WorkFactory;
+import java.util.function.Consumer;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.supervisor.Demands;
-import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.job.DriverReport;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.simulation.StandInNode;
+import pintail.protocol.simulation.StandInShare;
 import pintail.protocol.text.Refusal;
-import pintail.protocol.work.Completion;
-import pintail.protocol.work.ItemCounts;
 import pintail.transport.local.UnixAccount;
 
-/** The head's real validator, supervisors, planner and map, with no threads, store or broker around them. */
-final class SimulatedHead {
-    private static final UUID SESSION = new UUID(0, 0);
-
-    private final Supervisors supervisors;
+/** The head and the nodes of a replay. Nothing fails, and reports and plans take effect at once. */
+final class SimulatedHead extends ThreadlessHead {
+    private final Map<NodeName, StandInNode<StandInShare>> nodes = new HashMap<>();
     private final Validator validator;
-    private final WorkFactory factory;
-    private final Planner planner;
     private final OrMap map;
-    private final Inventory inventory;
-    private long reports;
 
     SimulatedHead(Scenario scenario, InstantSource clock) {
-        supervisors = Supervisors.create(scenario.settings(), clock);
+        super(scenario.settings(), clock, () -> new UUID(0, 0));
         validator = new Validator(scenario.settings());
-        factory = new WorkFactory(clock, () -> SESSION, supervisors.accounting());
-        planner = new Planner(new Demands(supervisors.hosts()), scenario.settings(), clock);
-        inventory = new Inventory(scenario.node(), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         map = new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
         map.put(scenario.policy());
         for (int number = 1; number <= scenario.nodes(); number++) {
-            agentSays(new NodeName("node" + number), List.of());
+            var node = new StandInNode<>(new NodeName("node" + number), scenario.node());
+            nodes.put(node.name, node);
+            report(node, List.of());
         }
     }
 
@@ -83,27 +70,30 @@ final class SimulatedHead {
     }
 
     void started(WorkProcess process) {
-        agentSays(process.node(), List.of(new ShareStatus(process.id(), 1L, null, ShareStatus.Usage.NONE, null)));
+        StandInNode<StandInShare> node = requireNonNull(nodes.get(process.node()));
+        report(node, List.of(shareOf(process, node).id));
     }
 
     void stopped(WorkProcess process) {
-        ShareStatus.End end = new ShareStatus.End(ShareStatus.Cause.STOPPED, 0, "");
-        agentSays(process.node(), List.of(new ShareStatus(process.id(), 1L, null, ShareStatus.Usage.NONE, end)));
+        StandInNode<StandInShare> node = requireNonNull(nodes.get(process.node()));
+        shareOf(process, node).end(ShareStatus.Cause.STOPPED, 0, "");
+        report(node, List.of(process.id()));
+        node.shares.remove(process.id());
     }
 
-    private void agentSays(NodeName node, List<ShareStatus> shares) {
-        supervisors.agents().take(map, node, new NodeReport(SESSION, ++reports, null, inventory, shares));
+    /** A share starts as soon as its node hears of it. */
+    private static StandInShare shareOf(WorkProcess process, StandInNode<StandInShare> node) {
+        StandInShare share = node.shares.computeIfAbsent(process.id(), StandInShare::new);
+        share.start(null, ShareStatus.Usage.NONE);
+        return share;
     }
 
-    void driverSays(ShareId driver, long total, long remaining, List<DriverReport.Progress> processes) {
-        ItemCounts counts = new ItemCounts(total, total - remaining, 0, 0, 0);
-        DriverReport.Outcome outcome = remaining == 0 ? new DriverReport.Outcome(Completion.EndOfJob, "") : null;
-        supervisors
-                .drivers()
-                .take(
-                        map,
-                        new DriverReport(
-                                driver, ++reports, counts, remaining, processes, outcome, /* partial= */ false));
+    private void report(StandInNode<?> node, List<ShareId> changed) {
+        supervisors.agents().take(map, node.name, node.nextReport(null, changed));
+    }
+
+    void take(DriverReport report) {
+        supervisors.drivers().take(map, report);
     }
 
     /** What has changed since the last call. The planner hears of it too. */
@@ -116,8 +106,8 @@ final class SimulatedHead {
 
     /** Carries out one plan, or answers false if the planner has nothing to propose. */
     boolean schedule() {
-        Optional<ProposedPlan> plan = planner.propose();
-        plan.ifPresent(proposed -> supervisors.plans().take(map, proposed));
+        Optional<Consumer<OrMap>> plan = nextPlan();
+        plan.ifPresent(change -> change.accept(map));
         return plan.isPresent();
     }
 }

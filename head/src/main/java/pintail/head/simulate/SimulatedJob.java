@@ -14,6 +14,8 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
+import pintail.protocol.simulation.StandInDriver;
+import pintail.protocol.simulation.Timeline;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Role;
 
@@ -27,7 +29,7 @@ final class SimulatedJob {
     private final double slot;
     private final SortedMap<ShareId, Worker> workers = new TreeMap<>();
     private final Deque<Long> interrupted = new ArrayDeque<>();
-    private @Nullable ShareId driver;
+    private @Nullable StandInDriver driver;
     private boolean started;
     private int preemptedWorkers;
     private int nextItem;
@@ -78,7 +80,7 @@ final class SimulatedJob {
             if (order != null) {
                 stage.head().stopped(process);
             } else if (driver == null) {
-                driver = process.id();
+                driver = new StandInDriver(process.id(), traced.itemMillis().size());
                 stage.head().started(process);
                 stage.news().accept(this);
             }
@@ -171,21 +173,20 @@ final class SimulatedJob {
     }
 
     void report() {
-        if (driver == null) {
+        StandInDriver reporter = driver;
+        if (reporter == null) {
             return;
         }
         long now = stage.timeline().millis();
         List<DriverReport.Progress> progress = workers.values().stream()
-                .map(worker -> new DriverReport.Progress(
+                .map(worker -> reporter.progress(
                         worker.process.id().number(),
-                        0,
                         worker.initialized,
                         worker.runs.size(),
                         worker.runs.stream().mapToLong(run -> now - run.began()).sum(),
-                        null,
                         !worker.leaving))
                 .toList();
-        stage.head().driverSays(driver, traced.itemMillis().size(), remaining, progress);
+        stage.head().take(reporter.nextReport(traced.itemMillis().size() - remaining, progress, false));
     }
 
     private long usableProcesses() {

@@ -1,12 +1,15 @@
-package pintail.head.simulate;
+package pintail.protocol.simulation;
 
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Virtual time: it leaps from one event to the next. Events of the same moment keep their order. */
-final class Timeline implements InstantSource {
+/**
+ * A virtual clock with a queue of events. It leaps from one event to the next, and events of the same moment keep their
+ * order.
+ */
+public class Timeline implements InstantSource {
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
     private long now;
@@ -24,19 +27,24 @@ final class Timeline implements InstantSource {
         return now;
     }
 
-    void after(long delayMillis, Runnable action) {
+    public void after(long delayMillis, Runnable action) {
         events.add(new Event(now + delayMillis, scheduled++, action));
     }
 
+    public void runNextEvent() {
+        Event event = events.remove();
+        now = event.at();
+        event.action().run();
+    }
+
     /** Runs all that happens at the next moment, or answers false if nothing is left to happen. */
-    boolean step() {
+    public boolean runNextMoment() {
         if (events.isEmpty()) {
             return false;
         }
-        now = events.element().at();
-        while (!events.isEmpty() && events.element().at() == now) {
-            events.remove().action().run();
-        }
+        do {
+            runNextEvent();
+        } while (!events.isEmpty() && events.element().at() == now);
         return true;
     }
 }
