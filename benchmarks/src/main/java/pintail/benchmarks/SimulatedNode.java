@@ -34,7 +34,8 @@ import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
 final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements SimulatedConnection.Party, ShareControl {
-    private static final ShareStatus.Usage USAGE = new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
+    private static final ShareStatus.Usage USAGE =
+            new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
 
     private final Reconciler reconciler = new Reconciler(startSession(UUID.randomUUID()), this);
     private final Set<ShareId> changed = new HashSet<>();

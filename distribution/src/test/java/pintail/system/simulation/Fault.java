@@ -81,10 +81,12 @@ enum Fault {
 
     /** The administrator sees to it that a node is resumed in the end. */
     private static void drain(Cluster cluster, NodeName name, boolean drained) {
-        Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null, false) : null;
+        Drain order = new Drain(UserName.ROOT, "", cluster.world.instant(), null, false);
         AtomicBoolean done = new AtomicBoolean(drained);
         cluster.head.call(
-                map -> map.find(name).ifPresent(node -> map.put(NodeLifecycle.drain(node, order))),
+                map -> map.find(name)
+                        .ifPresent(node ->
+                                map.put(drained ? NodeLifecycle.drain(node, order) : NodeLifecycle.resume(node))),
                 durable -> done.compareAndSet(false, durable));
         cluster.world.after(2000, () -> {
             if (!done.get()) {
