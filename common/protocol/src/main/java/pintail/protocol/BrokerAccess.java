@@ -3,7 +3,7 @@ package pintail.protocol;
 import java.util.UUID;
 
 /**
- * All that a process needs to reach its cluster's broker.
+ * The address and credential with which a process connects to its cluster's broker.
  *
  * @param url one or more, separated by commas
  */

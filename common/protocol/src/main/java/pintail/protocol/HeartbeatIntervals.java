@@ -3,7 +3,7 @@ package pintail.protocol;
 import java.time.Duration;
 
 /**
- * How often the head wants to hear from an agent or a driver. A large cluster slows both, so that its head keeps up.
+ * The report intervals that the head sets for an agent or a driver. A large cluster lengthens both, so that its head keeps up.
  *
  * @param beat between an agent's reports when nothing happens, or the least between two of a driver's
  * @param census between reports that list every share; the others list only those with news

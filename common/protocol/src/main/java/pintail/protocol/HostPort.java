@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
-/** Where a service listens. An IPv6 host has its brackets. */
+/** The address of a service, written {@code host:port}. An IPv6 host has its brackets. */
 public record HostPort(String host, int port) {
     /** Replaced in an instance's arguments, and in the text of its health check. */
     public static final String HOST_PLACEHOLDER = "{host}";

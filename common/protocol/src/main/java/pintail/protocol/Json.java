@@ -5,7 +5,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The one JSON dialect of messages, stored rows and the REST API. */
+/** The JSON mapper for messages, stored rows and the REST API. */
 public final class Json {
     public static final JsonMapper MAPPER = mapperOn(new JsonFactory());
 

@@ -15,7 +15,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** Amounts by resource name: memory and disk in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
+/** A vector of resource amounts by name: memory and disk in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
 public record Resources(@JsonValue SortedMap<String, Long> amounts) {
     public static final String MEMORY = "memory";
     public static final String CPUS = "cpus";
@@ -76,14 +76,14 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
         return new Resources(sum);
     }
 
-    public boolean fitsIn(Resources room) {
-        return firstBeyond(room) == null;
+    public boolean fitsIn(Resources capacity) {
+        return firstBeyond(capacity) == null;
     }
 
-    /** A resource of which this needs more than {@code room} has. */
-    public @Nullable String firstBeyond(Resources room) {
+    /** A resource of which this needs more than {@code capacity} has. */
+    public @Nullable String firstBeyond(Resources capacity) {
         for (Map.Entry<String, Long> need : amounts.entrySet()) {
-            if (need.getValue() > room.get(need.getKey())) {
+            if (need.getValue() > capacity.get(need.getKey())) {
                 return need.getKey();
             }
         }
@@ -131,11 +131,11 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
         return amounts.isEmpty() ? "nothing" : format(amounts);
     }
 
-    /** How many times this fits in a room that has so much of each resource. */
-    public long timesIn(ToLongFunction<String> room) {
+    /** How many times this fits in {@code capacity}, which gives the amount of each resource. */
+    public long timesIn(ToLongFunction<String> capacity) {
         long times = Long.MAX_VALUE;
         for (Map.Entry<String, Long> need : amounts.entrySet()) {
-            times = Math.min(times, Math.max(0, room.applyAsLong(need.getKey())) / need.getValue());
+            times = Math.min(times, Math.max(0, capacity.applyAsLong(need.getKey())) / need.getValue());
         }
         return times;
     }

@@ -3,7 +3,7 @@ package pintail.protocol;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** A token, wrapped so that printing the value that holds it gives nothing away. */
+/** A token, wrapped so that {@code toString} never prints it. */
 public record Secret(@JsonValue String value) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Secret {}

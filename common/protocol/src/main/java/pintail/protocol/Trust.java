@@ -17,8 +17,8 @@ import javax.net.ssl.TrustManagerFactory;
 import pintail.protocol.text.Refusal;
 
 /**
- * The pinned certificates, in PEM, that a head's or a broker's own must be or be signed by. With none, TLS falls to
- * the authorities that Java knows.
+ * The trust anchors for TLS, in PEM: a head's or a broker's certificate must be one of them, or be signed by one. With
+ * none, Java's default authorities are trusted.
  */
 public record Trust(@JsonValue String pem) {
     public static final Trust NONE = new Trust("");

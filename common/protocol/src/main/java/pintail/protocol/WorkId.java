@@ -3,7 +3,7 @@ package pintail.protocol;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** Jobs, reservations and service instances share one sequence of ids. */
+/** The id of a job, a reservation, a service instance or a framework. They share one sequence. */
 public record WorkId(@JsonValue long value) implements Comparable<WorkId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public WorkId {}

@@ -32,12 +32,12 @@ import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /**
- * A connection to the broker that comes back by itself. It drops messages of another cluster, of a later format, or
+ * A connection to the broker that reconnects by itself. It drops messages of another cluster, of a later format, or
  * from a head older than one it has heard from.
  */
 public final class BrokerLink implements Messenger, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
-    /** The broker's words for a credential that was once good. */
+    /** The broker's error message for a credential that was once valid. */
     public static final String REVOKED = "the credential has been revoked";
 
     public static final String FOREIGN = "the credential is not one of this cluster's";

@@ -4,6 +4,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
+/** Computes SHA-256 digests. */
 public final class Digests {
     private Digests() {}
 

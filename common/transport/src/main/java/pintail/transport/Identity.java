@@ -6,7 +6,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.work.Role;
 
-/** Whom a token speaks for: the head, {@code node:n1}, {@code share:12.3} or {@code user:ops}. */
+/** The principal that a token authenticates: the head, {@code node:n1}, {@code share:12.3} or {@code user:ops}. */
 public record Identity(Kind kind, String name) {
     public static final Identity HEAD = new Identity(Kind.HEAD, "");
 
@@ -16,7 +16,7 @@ public record Identity(Kind kind, String name) {
         HEAD,
         NODE,
         DRIVER,
-        /** A job process, or the keeper of a service's instance. */
+        /** A job process, or the sidecar of a service's instance. */
         SHARE,
         USER,
         /** A machine with a join token. */

@@ -42,7 +42,7 @@ public record QueueAddress(String queue) {
         return new QueueAddress("ducc.job." + job + ".driver");
     }
 
-    /** From a job's driver to one of its processes, or from the head to a keeper. */
+    /** From a job's driver to one of its processes, or from the head to an instance's sidecar. */
     public static QueueAddress process(ShareId share) {
         return new QueueAddress("ducc.job." + share.work() + ".process." + share.number());
     }

@@ -6,7 +6,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Named threads that never keep a process alive. */
+/** Creates named daemon threads, which never keep a process alive. */
 public final class Threads {
     private Threads() {}
 
@@ -18,7 +18,7 @@ public final class Threads {
         };
     }
 
-    /** Runs tasks in turn, on a thread that ends when idle. A task that finds {@code mostWaiting} before it is dropped. */
+    /** Runs tasks in turn, on a thread that ends when idle. A task that finds {@code maxWaiting} before it is dropped. */
     public static ExecutorService dropping(String name, int maxWaiting) {
         return new ThreadPoolExecutor(
                 0,

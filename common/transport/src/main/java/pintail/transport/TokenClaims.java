@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 
 /**
- * What a token says.
+ * The signed content of a token: its identity, expiry and generation.
  *
  * @param expires in seconds since 1970
  * @param generation of a node's credential, or a head's epoch; raising the least that is accepted revokes it
- * @param voucher the node on whose word a user got it
+ * @param voucher the node that vouched for the user who got it
  * @param record the row that stands for it, if it is one that can be listed and revoked
  */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)

@@ -12,7 +12,7 @@ import javax.crypto.spec.SecretKeySpec;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 
-/** Issues and checks a cluster's tokens: a {@link TokenClaims} under an HMAC, so that none need be stored. */
+/** Issues and checks a cluster's tokens: {@link TokenClaims} under an HMAC, so that none need be stored. */
 public final class TokenSigner {
     private static final String ALGORITHM = "HmacSHA256";
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
@@ -32,9 +32,9 @@ public final class TokenSigner {
         return issue(TokenClaims.of(identity));
     }
 
-    public Secret issue(TokenClaims tokenClaims) {
-        String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(tokenClaims));
-        return new Secret(claims + "." + signature(claims));
+    public Secret issue(TokenClaims claims) {
+        String payload = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(claims));
+        return new Secret(payload + "." + signature(payload));
     }
 
     /** Empty if the token is not ours or has expired. */
@@ -45,11 +45,11 @@ public final class TokenSigner {
             return Optional.empty();
         }
         return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), TokenClaims.class))
-                .filter(tokenClaims -> clock.instant().getEpochSecond() < tokenClaims.expires());
+                .filter(claims -> clock.instant().getEpochSecond() < claims.expires());
     }
 
-    private String signature(String claims) {
-        return BASE64.encodeToString(macs.get().doFinal(claims.getBytes(UTF_8)));
+    private String signature(String payload) {
+        return BASE64.encodeToString(macs.get().doFinal(payload.getBytes(UTF_8)));
     }
 
     private static Mac macOf(SecretKeySpec key) {

@@ -4,7 +4,7 @@ import java.util.List;
 import pintail.protocol.UserName;
 
 /**
- * Who administers the cluster.
+ * The cluster's administrators, in the REST API.
  *
  * @param always root and the head's owner
  * @param problems each names a line of the file that grants nothing, or why the whole file does not

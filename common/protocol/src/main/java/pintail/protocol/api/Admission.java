@@ -9,7 +9,7 @@ import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 
-/** What a peer-credential socket writes to whoever connects, unless it writes a {@link Denial}. */
+/** The head's URL and a token, which a local Unix socket writes to the user who connects, unless it writes a {@link Denial}. */
 public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {
     public Admission {
         requireNonNull(url, "url is missing");

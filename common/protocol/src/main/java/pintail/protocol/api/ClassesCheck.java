@@ -3,7 +3,7 @@ package pintail.protocol.api;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the head's parser makes of a classes file while no head runs. If the view has an error, the rest is empty. */
+/** The result of parsing a classes file while no head runs. If the view has an error, the rest is empty. */
 public record ClassesCheck(ClassesView view, List<NodepoolEntry> nodepools) {
     public record NodepoolEntry(
             String name,

@@ -8,7 +8,7 @@ import pintail.protocol.work.FrameworkType;
  *
  * @param url its own web page, or empty
  * @param progress from 0 to 1, if it reports any
- * @param note how it stands, in a line
+ * @param note its status, in one line
  * @param wanted how many more shares it has asked for, offers apart
  */
 public record FrameworkView(

@@ -14,7 +14,7 @@ import pintail.protocol.daemon.Enforcement;
  * A node in the REST API. Its JSON is flat.
  *
  * @param resources all of them, in the units of {@link Resources}
- * @param credential null in events, which tell only of the OR map
+ * @param credential null in events, which carry only the OR map
  */
 public record NodeView(
         NodeName name,

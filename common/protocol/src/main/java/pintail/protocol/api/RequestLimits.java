@@ -1,6 +1,6 @@
 package pintail.protocol.api;
 
-/** What the head takes in one request. */
+/** The size limit of a REST request. */
 public final class RequestLimits {
     /** In bytes. */
     public static final int MAX_BODY_BYTES = 4 << 20;

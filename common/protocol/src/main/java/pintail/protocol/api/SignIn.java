@@ -6,7 +6,7 @@ import pintail.protocol.Required;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 
-/** How a browser comes to act for a user. */
+/** The messages with which a browser signs in to the console. */
 public final class SignIn {
     private SignIn() {}
 

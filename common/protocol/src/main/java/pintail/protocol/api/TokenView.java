@@ -15,7 +15,7 @@ import pintail.protocol.UserName;
  * A named token, without its secret.
  *
  * @param administrative whether it carries its user's rights as an administrator, for as long as they have them
- * @param node the node on whose word it was made
+ * @param node the node that vouched for the user when it was made
  */
 public record TokenView(
         UUID id,

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
 
-/** What shares held from {@code from} until {@code to}, the largest holder of memory first. */
+/** The resource-hours that shares held from {@code from} until {@code to}, the largest holder of memory first. */
 public record UsageReport(Instant from, Instant to, List<Row> rows) {
     /**
      * One user, one pool, or one user in one pool: what the report is not split by is null.

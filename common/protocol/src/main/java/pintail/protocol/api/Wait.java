@@ -15,7 +15,7 @@ import pintail.protocol.units.Counts;
  * Why work does not get another process, as {@code ducc why} and {@code --dry-run} tell it.
  *
  * @param never whether no amount of waiting will do, so that a node, a quota or the work itself has to change
- * @param ruledOut how many nodes each obstacle ruled out
+ * @param ruledOut how many nodes were ruled out, by reason
  * @param holders those who hold the most of what it needs
  */
 public record Wait(Kind kind, boolean never, String reason, SortedMap<String, Integer> ruledOut, List<Holder> holders) {
@@ -38,7 +38,7 @@ public record Wait(Kind kind, boolean never, String reason, SortedMap<String, In
         /** Its constraints, machine list or nodepool rule out every node that is up. */
         PLACEMENT,
         RESOURCES,
-        /** There is room, but it is kept for larger work whose turn came first. */
+        /** There is free capacity, but it is reserved for larger work whose turn came first. */
         HELD,
         PREEMPTION,
         DRIVER_LIMIT,

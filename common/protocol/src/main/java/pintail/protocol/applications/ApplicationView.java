@@ -34,7 +34,7 @@ public record ApplicationView(
         RUNNING,
         /** Its master has finished, and has yet to exit. */
         FINISHING,
-        /** By its master's word, whatever that was. */
+        /** Its master reported a final status, which may be a failure. */
         FINISHED,
         FAILED,
         KILLED

@@ -1,6 +1,6 @@
 package pintail.protocol.applications;
 
-/** How an application came out. */
+/** An application's final status, as in YARN. */
 public enum FinalStatus {
     UNDEFINED,
     SUCCEEDED,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Required;
 import pintail.protocol.api.ResourcesView;
 
-/** What an application's master and the head say to each other. */
+/** The messages between an application's master and the head, and the variables that the master starts with. */
 public final class Master {
     public static final String URL_VARIABLE = "DUCC_APP_URL";
     public static final String CERTIFICATE_VARIABLE = "DUCC_APP_CERT";

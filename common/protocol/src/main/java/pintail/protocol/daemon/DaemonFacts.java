@@ -3,7 +3,7 @@ package pintail.protocol.daemon;
 import java.time.Instant;
 import java.util.List;
 
-/** What the head or an agent says of itself, for {@code ducc doctor}. */
+/** The version, clock and disks of the head or an agent, for {@code ducc doctor}. */
 public record DaemonFacts(Software software, long pid, Instant started, Instant clock, List<Disk> disks) {
     /**
      * A build is a checksum of Pintail's code.

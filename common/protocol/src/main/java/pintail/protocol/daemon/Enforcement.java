@@ -3,7 +3,7 @@ package pintail.protocol.daemon;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** How a node holds shares to their limits. */
+/** The mechanism with which a node enforces shares' limits. */
 public enum Enforcement {
     CGROUP_V2,
     CGROUP_V1,

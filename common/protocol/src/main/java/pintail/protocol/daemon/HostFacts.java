@@ -2,7 +2,7 @@ package pintail.protocol.daemon;
 
 import java.util.List;
 
-/** What an agent finds on a machine, or would find if it were started. */
+/** The missing tools and the cgroup that an agent finds on a machine, or would find if it were started. */
 public record HostFacts(List<String> missingTools, List<String> missingFetchTools, Cgroup cgroup) {
     /**
      * The cgroup that the agent starts in.

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 
 /**
- * What the head has just learned of one node.
+ * The result of the head's live check of one node, for {@code ducc doctor}.
  *
  * @param fault why its agent wants no new shares, or empty
  * @param note why its enforcement is weaker than it could be, or empty

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.WorkFolder;
 
 /**
- * A question about a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a helper
+ * A request to read or write a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a helper
  * process that runs as the work's owner, and the helper answers with an {@link AgentReply} on one line.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

@@ -10,7 +10,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import pintail.protocol.text.Texts;
 
-/** What went wrong with a file or a pipe, in one line. */
+/** Describes an {@link IOException} in one line. */
 public final class IoFailures {
     private IoFailures() {}
 

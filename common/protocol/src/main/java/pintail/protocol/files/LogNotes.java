@@ -8,8 +8,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.FolderProof;
 
-/** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out.
- * A job's {@code environment} comes with them until it has been saved. */
+/**
+ * Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out.
+ * A job's {@code environment} comes with them until it has been saved.
+ */
 public record LogNotes(
         UUID work, Place place, List<Line> lines, @Nullable SavedEnvironment environment) {
     public static final String FILE = "ducc.log";

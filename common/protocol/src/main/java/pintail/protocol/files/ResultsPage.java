@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.ItemResult;
 
 /**
- * Results in item order.
+ * One page of a job's results, in item order.
  *
  * @param next the index to ask for next; null on the last page
  * @param items how many items the job has, a retried job's earlier successes included; null if not known yet

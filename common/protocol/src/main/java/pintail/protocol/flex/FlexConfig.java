@@ -9,7 +9,7 @@ import pintail.protocol.Required;
 import pintail.protocol.text.Refusal;
 
 /**
- * How the elastic YARN is set up, under Myriad's names where it has one. A request may leave anything out.
+ * The configuration of the elastic YARN, under Myriad's names where it has one. A request may leave anything out.
  *
  * @param hadoop a folder that every node has, or the path or URL of an archive
  * @param nmInstances how many NodeManagers of each profile to start with

@@ -15,7 +15,7 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 
 /**
- * All of the elastic YARN. While none is started, its lists are empty and all else is null.
+ * The state of the elastic YARN, in the REST API. While none is started, its lists are empty and all else is null.
  *
  * @param work the framework that holds the tasks' shares
  * @param config has the profiles and the helper services

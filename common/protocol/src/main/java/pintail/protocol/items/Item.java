@@ -3,7 +3,7 @@ package pintail.protocol.items;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-/** One piece of a job's work, and what its earlier runs have cost it. */
+/** One piece of a job's work, and how many of its earlier runs failed. */
 public record Item(long index, String text, Tries tries) {
     public Item {
         requireNonNull(text, "text is missing");

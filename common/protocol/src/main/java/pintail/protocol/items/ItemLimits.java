@@ -1,11 +1,11 @@
 package pintail.protocol.items;
 
-/** How large a job's source may be. */
+/** The limits on the size and number of a job's items. */
 public final class ItemLimits {
     /** In bytes, and well within what the kernel allows for one argument or variable. */
     public static final int MAX_ITEM_BYTES = 64 << 10;
 
-    /** With room for a byte-order mark and a carriage return. */
+    /** It allows for a byte-order mark and a carriage return. */
     public static final int MAX_LINE_LENGTH = MAX_ITEM_BYTES + 4;
 
     /** The file helper's index of a job this large still fits its heap. */

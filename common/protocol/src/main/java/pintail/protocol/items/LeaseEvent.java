@@ -8,7 +8,7 @@ import pintail.protocol.RecordJson;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 
-/** What became of a lease in its job process. */
+/** A job process's report on one lease: it is still held, or its item finished, died or was returned. */
 @JsonSerialize(using = RecordJson.Writer.class)
 @JsonDeserialize(using = LeaseEvent.Reader.class)
 public sealed interface LeaseEvent {

@@ -1,7 +1,7 @@
 package pintail.protocol.items;
 
 /**
- * From a driver to one job process: new leases, and the answer to each {@link ProcessReport}.
+ * A message from a driver to one job process: new leases, and the answer to each {@link ProcessReport}.
  *
  * @param events covers only what the driver has synced
  * @param closed whether this driver takes no more results

@@ -3,14 +3,14 @@ package pintail.protocol.items;
 import org.jspecify.annotations.Nullable;
 
 /**
- * From a job process to its driver, on each change and at least once a second.
+ * A job process's message to its driver, sent on each change and at least once a second.
  *
  * @param driver the share number of the driver whose sequences these are; 0 before any has answered
  * @param version rises with each report of this process
  */
 public record ProcessReport(int driver, long version, Status status, Slice.Receipt leases, Slice<LeaseEvent> events) {
     /**
-     * How the process stands.
+     * The process's status.
      *
      * @param ready whether its program can take items
      * @param capacity how many leases it wants to hold, running ones included

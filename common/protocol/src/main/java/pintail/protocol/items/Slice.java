@@ -3,7 +3,7 @@ package pintail.protocol.items;
 import java.util.List;
 
 /**
- * A stretch of a numbered sequence, which the receiver takes in order and once.
+ * A run of consecutive entries of a numbered sequence, which the receiver takes in order and once.
  *
  * @param first how many entries come before these; an empty slice thus shows whether any were lost
  */

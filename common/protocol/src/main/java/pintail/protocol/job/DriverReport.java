@@ -7,7 +7,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 
 /**
- * A driver's state. Each report replaces the one before, but for the processes that it does not list.
+ * A driver's report of its state to the head. Each replaces the one before, except for the processes that it does not list.
  *
  * @param version rises with each report of this driver
  * @param remaining items that have been read and have no result yet, those in flight included
@@ -27,7 +27,7 @@ public record DriverReport(
      * One job process.
      *
      * @param heartbeat rises with each report that the driver has from it
-     * @param investedMillis the time sunk in the items that it is running now
+     * @param investedMillis the time spent so far on the items that it is running now
      * @param initializationFailure why it will never be initialized; it waits to be stopped
      * @param active whether it may still get items, or hold some that it has not told this driver of
      */

@@ -11,7 +11,7 @@ import pintail.protocol.service.ServiceName;
 /**
  * The head's view of a job's processes, sent to its driver on each change and in answer to its reports.
  *
- * @param driver the driver that this is for; any other has been deposed
+ * @param driver the driver that this is for; any other has been replaced
  * @param version rises within an epoch
  * @param acknowledged the {@link DriverReport#version} that the head has taken in
  * @param processes the live job processes and the latest to have ended
@@ -28,7 +28,7 @@ public record JobMembership(
         @Nullable HeartbeatIntervals rhythm) {
 
     /**
-     * How the services stand that the job needs.
+     * The status of the services that the job needs.
      *
      * @param disturbances changes whenever one of their instances fails a check or stops serving
      * @param rounds for each service, a count that rises when all its instances have passed another check; it starts afresh in each epoch

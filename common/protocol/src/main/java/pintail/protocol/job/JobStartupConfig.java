@@ -10,7 +10,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * What a driver or a job process reads from its stdin when it starts. It finds its {@link WorkFolder}'s path in the
+ * The configuration that a driver or a job process reads from its stdin when it starts. It finds its {@link WorkFolder}'s path in the
  * variable {@link #FOLDER_VARIABLE}. Its own JVM runs without the user's environment, which is for its children.
  *
  * @param accepted how many results the head has counted, all of which a new driver must find

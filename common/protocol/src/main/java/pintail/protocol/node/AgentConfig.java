@@ -7,7 +7,7 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 
 /**
- * The file {@code agent.json} in an agent's folder, readable by its owner alone.
+ * An agent's configuration: the file {@code agent.json} in an agent's folder, readable by its owner alone.
  *
  * @param capacity resources to offer, taken on trust; one that is not named is measured and divided by
  *     {@code nodesOnMachine}

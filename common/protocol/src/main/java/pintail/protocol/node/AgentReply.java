@@ -6,7 +6,7 @@ import pintail.protocol.ExactTreeDeserializer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
-/** The answer to a request of the head's, or one line on why there is none. */
+/** An agent's answer to a request from the head, or one line on why there is none. */
 public record AgentReply(
         UUID request,
 

@@ -9,7 +9,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.daemon.Enforcement;
 
 /**
- * What a node offers.
+ * The resources and attributes that a node offers.
  *
  * @param gpuDevices one CUDA_VISIBLE_DEVICES entry for each GPU in the capacity
  * @param attributes facts for placement constraints, such as {@code arch}

@@ -18,7 +18,7 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
 
 /**
- * How to start a share. The context's environment is complete but for the scratch folder, which the agent names.
+ * The specification from which an agent starts a share. The context's environment is complete but for the scratch folder, which the agent names.
  *
  * @param logParent the folder in which the share's {@link WorkFolder} is found or made
  * @param stopTimeout from SIGTERM to SIGKILL where no order says otherwise, as at an item's timeout
@@ -60,7 +60,7 @@ public record Launch(
     public record Errand(Program program, List<Fetch> fetches) implements Payload {}
 
     /**
-     * A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin.
+     * A driver or a job process: Pintail's own JVM, which reads a {@code JobStartupConfig} from its stdin.
      *
      * @param logFolder once a process has claimed it; later ones must find that, and never make another
      */
@@ -73,7 +73,7 @@ public record Launch(
             @Nullable String logFolder,
             long accepted) implements Payload {}
 
-    /** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
+    /** A service's instance: Pintail's own JVM, the sidecar, which reads an {@code InstanceStartupConfig} from its stdin. */
     @JsonTypeName("instance")
     public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
 }

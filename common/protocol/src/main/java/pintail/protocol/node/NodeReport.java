@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param session new with each start of the agent
  * @param version rises with each report of the session
  * @param synced the last orders applied; null asks for a snapshot
- * @param shares those that changed; a census has all that the agent has a record of
+ * @param shares those that changed; a full report has all that the agent has a record of
  */
 public record NodeReport(
         UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {

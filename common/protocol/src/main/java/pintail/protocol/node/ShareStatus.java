@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 
 /**
- * What an agent knows of one share.
+ * The actual state of one share, as its agent reports it.
  *
  * @param pid the share's first process, once it has started
  * @param logDirectory the path of its {@link WorkFolder}, once that has been claimed

@@ -3,7 +3,7 @@ package pintail.protocol.provision;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
-/** Where the install listener listens. */
+/** The address and port of the install listener. */
 public record Endpoint(Ipv4 address, int port) {
     private static final int DEFAULT_PORT = 42135;
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.uima.UserJvm;
 
 /**
- * How an instance's health is found out.
+ * The health check of a service's instances.
  *
  * @param interval from the end of one check to the start of the next
  * @param failures how many in a row get the instance replaced

@@ -5,11 +5,11 @@ import pintail.protocol.HostPort;
 import pintail.protocol.work.Program;
 
 /**
- * What an instance's keeper runs and checks.
+ * The program and the health check that an instance's sidecar runs.
  *
  * @param program null for a ping-only service, which runs elsewhere
  * @param address where a ping-only service is, if that is known
- * @param lock the file that the keeper must lock before it starts the program, or null
+ * @param lock the file that the sidecar must lock before it starts the program, or null
  */
 public record InstanceSpec(
         @Nullable Program program,

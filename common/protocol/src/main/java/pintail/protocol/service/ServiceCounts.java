@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
 
 /**
- * What the head answers each report of a keeper with, if it has a pinger to tell.
+ * A service's instances, dependants and failures, for its pinger. The head answers each report of such a sidecar with it.
  *
  * @param users work that needs the service
  * @param failures within the service's window

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import pintail.protocol.text.Refusal;
 
+/** When a service's instances run. */
 public enum StartMode {
     /** Always kept at its count. */
     AUTOSTART,

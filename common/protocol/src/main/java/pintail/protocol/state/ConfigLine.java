@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** A line of a classes, users or node file that says something: no comment, and no blanks around it. */
+/** A line of a classes, users or node file that is not empty, without its comment and the blanks around it. */
 public record ConfigLine(String file, int number, String text) {
     private static final Pattern COMMENT = Pattern.compile("(^|[\\s;{}])#.*", Pattern.DOTALL);
 

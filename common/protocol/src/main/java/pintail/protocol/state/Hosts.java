@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** The forms of hosts and of brokers' URLs in settings. */
+/** Validates host names and broker URLs in settings. */
 public final class Hosts {
     private static final String LABEL = "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?";
     private static final String NAME = LABEL + "(\\." + LABEL + "){0,20}";

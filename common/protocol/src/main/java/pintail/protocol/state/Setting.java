@@ -15,7 +15,7 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.units.PortRanges;
 import pintail.protocol.units.Sizes;
 
-/** Every key of {@code ducc.properties} and of {@code ducc up --set}, with its default and its form. */
+/** Every key of {@code ducc.properties} and of {@code ducc up --set}, with its default and its parser. */
 public enum Setting {
     /** Empty takes 42133 if that is free; 0 takes any free port. */
     HTTP_PORT("ws.port", "", text -> Counts.parse(text, 0, 65_535)),

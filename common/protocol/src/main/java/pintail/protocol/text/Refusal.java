@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A request that will not be carried out. Its message is one line for the user, and names the cause. */
+/** The exception that rejects a request. Its message is one line for the user, and names the cause. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

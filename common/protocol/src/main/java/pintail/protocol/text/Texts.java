@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Text as people save it, and as messages show it. */
+/** Helpers that split users' text, and make it safe to show in a message. */
 public final class Texts {
     /** The regular expression for the name of a resource or an attribute. */
     public static final String NAME = "[A-Za-z][A-Za-z0-9_./-]{0,63}";
@@ -48,15 +48,15 @@ public final class Texts {
     }
 
     /** For a text that must not be refused: its start, as one line. */
-    public static String abridged(String text, int most) {
-        String start = start(text, most);
+    public static String abridged(String text, int maxLength) {
+        String start = start(text, maxLength);
         return oneLine(start.length() == text.length() ? text : start + "...");
     }
 
     /** Its first characters, with none cut in half. */
-    public static String start(String text, int most) {
-        return text.length() <= most || text.codePointCount(0, text.length()) <= most
+    public static String start(String text, int maxLength) {
+        return text.length() <= maxLength || text.codePointCount(0, text.length()) <= maxLength
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, most));
+                : text.substring(0, text.offsetByCodePoints(0, maxLength));
     }
 }

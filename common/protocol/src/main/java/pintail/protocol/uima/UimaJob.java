@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Sizes;
 
 /**
- * What a UIMA job runs.
+ * The descriptors, JVMs and error handling of a UIMA job.
  *
  * @param components the reader, and either a deployment or some of the other three
  * @param firstContact how long a job process's JVM may take to come up; null while it waits for a debugger
@@ -36,10 +36,10 @@ public record UimaJob(
     public record Component(String descriptor, SortedMap<String, String> overrides) {}
 
     /**
-     * What follows from items that fail.
+     * How failed items are handled.
      *
      * @param handler the class of the user's own, which then decides in place of the next two
-     * @param mostErrors that the job bears
+     * @param mostErrors that the job tolerates
      */
     public record Errors(
             @Nullable String handler,

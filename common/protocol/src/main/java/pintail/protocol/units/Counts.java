@@ -2,20 +2,20 @@ package pintail.protocol.units;
 
 import pintail.protocol.text.Refusal;
 
-/** Whole numbers as users type them. */
+/** Parses and formats whole numbers. */
 public final class Counts {
     private Counts() {}
 
-    public static int parse(String text, int least, int most) {
+    public static int parse(String text, int min, int max) {
         try {
             int count = Integer.parseInt(text.strip());
-            if (count >= least && count <= most) {
+            if (count >= min && count <= max) {
                 return count;
             }
         } catch (NumberFormatException notANumber) {
-            throw Refusal.invalid("'" + text + "' is not a whole number from " + least + " to " + most);
+            throw Refusal.invalid("'" + text + "' is not a whole number from " + min + " to " + max);
         }
-        throw Refusal.invalid(text.strip() + " is not from " + least + " to " + most);
+        throw Refusal.invalid(text.strip() + " is not from " + min + " to " + max);
     }
 
     /** Such as {@code 1 node} and {@code 2 nodes}. */

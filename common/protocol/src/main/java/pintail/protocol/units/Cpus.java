@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 
-/** Thousandths of a CPU, written {@code 2}, {@code 0.5} or {@code 500m}. */
+/** Parses and formats CPUs, which are counted in thousandths and written {@code 2}, {@code 0.5} or {@code 500m}. */
 public final class Cpus {
     public static final long ONE = 1000;
 

@@ -7,12 +7,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 
-/** Sizes in bytes, written {@code 512M}, {@code 512MB}, {@code 512Mi} or {@code 1.5g}: all powers of 1024. */
+/** Parses and formats sizes in bytes, written {@code 512M}, {@code 512MB}, {@code 512Mi} or {@code 1.5g}: all powers of 1024. */
 public final class Sizes {
     public static final long KIB = 1L << 10;
     public static final long MIB = 1L << 20;
     public static final long GIB = 1L << 30;
-    /** Leaves room to add up a whole cluster in a long. */
+    /** Small enough that a whole cluster's sum fits in a long. */
     public static final long MAX_BYTES = 1L << 52;
 
     private static final String UNITS = "BKMGTP";

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
-/** How many failed items a job bears before its driver cancels it. */
+/** How many failed items a job tolerates before its driver cancels it. */
 public record ErrorLimit(Rule rule, double amount) {
     /** Cancels a job whose first 100 results all fail. */
     public static final ErrorLimit DEFAULT = new ErrorLimit(Rule.FIRST_ALL_FAIL, 100);

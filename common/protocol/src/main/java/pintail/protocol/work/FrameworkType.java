@@ -3,7 +3,7 @@ package pintail.protocol.work;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** How an outside scheduler speaks to the head. */
+/** The kinds of outside scheduler, by the API that each uses. */
 public enum FrameworkType {
     /** A subscriber of Mesos' scheduler API. */
     MESOS,

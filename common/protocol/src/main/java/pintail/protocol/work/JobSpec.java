@@ -8,7 +8,7 @@ import pintail.protocol.options.WorkOption;
 import pintail.protocol.uima.UimaJob;
 
 /**
- * What a job's driver and job processes need to know of its submission.
+ * The part of a job's submission that its driver and job processes need.
  *
  * @param header whether the source's first item is a heading to skip
  * @param pipelines items at once in one job process

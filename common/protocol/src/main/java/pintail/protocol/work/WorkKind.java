@@ -3,6 +3,7 @@ package pintail.protocol.work;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
+/** The kinds of work, as the API names them. */
 public enum WorkKind {
     JOB,
     /** A share: managed if it runs a program, otherwise just held. */

@@ -27,7 +27,7 @@ public enum WorkerExitCode {
 
     public static Optional<WorkerExitCode> of(@Nullable Integer exitCode) {
         return Arrays.stream(values())
-                .filter(workerExitCode -> Objects.equals(workerExitCode.exitCode, exitCode))
+                .filter(cause -> Objects.equals(cause.exitCode, exitCode))
                 .findFirst();
     }
 

@@ -15,7 +15,7 @@ import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 
-/** Who is connected to a broker, and whose credentials are no longer good. */
+/** Tracks a broker's authenticated connections, and closes those whose credentials are revoked. */
 final class BrokerSessions {
     private static final Duration TIMEOUT = Duration.ofSeconds(25);
 
@@ -51,7 +51,7 @@ final class BrokerSessions {
         Holder holder = new Holder(claims);
         connected.put(connection, holder);
         if (head && newestEpoch.getAndAccumulate(claims.generation(), Math::max) < claims.generation()) {
-            // A deposed head that is paused would otherwise go on taking its share of the reports.
+            // A replaced head that is paused would otherwise go on taking its share of the reports.
             cutOffRevoked();
         }
         if (isRevoked(holder)) {

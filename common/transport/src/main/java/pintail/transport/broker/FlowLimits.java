@@ -19,7 +19,7 @@ import pintail.transport.Identity;
 import pintail.transport.QueueAddress;
 
 /**
- * Keeps each job to a part of the broker's memory and of the head's attention, and the head from ever waiting for a
+ * Limits each job's use of the broker's memory and its rate of reports, and keeps the head from ever blocking on a
  * reader. What is over a limit is dropped, since senders repeat what matters.
  */
 final class FlowLimits extends BrokerFilter {
@@ -90,7 +90,7 @@ final class FlowLimits extends BrokerFilter {
         if (address.isToHead()) {
             return message.getSize() <= all.getLimit() / 64 && reports.admit(job, message.getSize());
         }
-        // No more than is still free for jobs, so that the last of several greedy ones leaves room too.
+        // No more than is still free for jobs, so that the last of several greedy ones leaves some free too.
         long limit = Math.min(all.getLimit() / 4, all.getLimit() / 5 * 4 - all.getUsage());
         JobQueues queues = jobs.get(job);
         return !wouldCreateForOther(sender, address) && (queues == null || queues.admit(message.getSize(), limit));

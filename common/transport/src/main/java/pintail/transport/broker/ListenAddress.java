@@ -5,7 +5,7 @@ import java.util.List;
 import javax.net.ssl.KeyManager;
 
 /**
- * Where a server listens, and how others reach it.
+ * A server's bind address, advertised host name and TLS keys.
  *
  * @param name the host in its URLs
  * @param keys empty for no TLS, which only loopback allows

@@ -5,7 +5,7 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
-/** The queues of a broker in another process. A listing is as old as the one before it. */
+/** Lists and removes the queues of a broker in another process. Each listing is the answer to the previous request. */
 public final class RemoteQueues implements QueueAdmin {
     private final Messenger head;
     private volatile List<QueueStatus> latest = List.of();

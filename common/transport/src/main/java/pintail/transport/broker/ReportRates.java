@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import pintail.protocol.WorkId;
 import pintail.protocol.units.Sizes;
 
-/** Holds what each work's processes send to the head to 250 messages or 4M a second, with a second's worth at once. */
+/** Limits what each work's processes send to the head to 250 messages or 4M a second, with bursts of a second's worth. */
 final class ReportRates {
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long MESSAGES_PER_SECOND = 250;

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.SortedMap;
 
-/** From the head to the {@link TokenPlugin}, which takes these out of the queue {@link Address#BROKER}. */
+/** Commands from the head to the {@link TokenPlugin}, which takes these out of the queue {@code QueueAddress.BROKER}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface ToBroker {
-    /** Every revocation there is: by identity, the least {@link Pass#generation} that is still good. */
+    /** Every revocation there is: by identity, the least generation of a token that is still good. */
     @JsonTypeName("revocations")
     record Revocations(SortedMap<String, Long> leastGenerations) implements ToBroker {}
 
-    /** Answered in {@link Address#BROKER_REPLIES} with an array of {@link QueueAdmin.QueueStatus}. */
+    /** Answered in {@code QueueAddress.BROKER_REPLIES} with an array of {@link QueueAdmin.QueueStatus}. */
     @JsonTypeName("census")
     record Census() implements ToBroker {}
 

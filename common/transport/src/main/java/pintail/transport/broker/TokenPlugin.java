@@ -9,7 +9,7 @@ import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
 import pintail.transport.TokenSigner;
 
-/** Makes any ActiveMQ fit to serve a cluster: see {@link BrokerAuthFilter}. */
+/** The ActiveMQ plugin that adds Pintail's {@link BrokerAuthFilter} and {@link FlowLimits} to any broker. */
 public final class TokenPlugin implements BrokerPlugin {
     private final TokenSigner signer;
     private final boolean awaitRevocations;

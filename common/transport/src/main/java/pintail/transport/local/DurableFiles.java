@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
-/** Small private files that are whole or absent after a crash. */
+/** Writes small private files so that they are whole or absent after a crash. */
 public final class DurableFiles {
     private DurableFiles() {}
 

@@ -22,7 +22,7 @@ import pintail.protocol.api.Admission;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
-/** A Unix socket that anyone may open. The kernel says who did, and they get an answer meant for them. */
+/** A Unix socket that gives each local user a token. Anyone may open it, and the kernel's peer credentials say who did. */
 public final class PeerSocket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerSocket.class);
 
