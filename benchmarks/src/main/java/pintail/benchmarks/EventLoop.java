@@ -9,7 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The one thread on which all simulated nodes and drivers live. */
+/** Runs all simulated nodes and drivers on one thread, with their sockets and timers. */
 final class EventLoop {
     final Selector selector;
 

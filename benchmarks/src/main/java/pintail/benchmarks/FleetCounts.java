@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 
-/** What the simulated nodes have seen, counted apart from the head. */
+/** Counts the shares that the simulated nodes have started, independently of the head's own counts. */
 final class FleetCounts {
     private final Set<ShareId> everStarted = new HashSet<>();
     private long running;
@@ -30,7 +30,7 @@ final class FleetCounts {
         running--;
     }
 
-    void inStep(NodeName node, long epoch) {
+    void synced(NodeName node, long epoch) {
         epochs.put(node, epoch);
     }
 

@@ -38,8 +38,8 @@ import pintail.protocol.Json;
 import pintail.transport.QueueAddress;
 
 /**
- * A connection to the broker that comes back by itself. It says what {@link pintail.transport.BrokerLink} says, in
- * OpenWire, but with no thread of its own: ActiveMQ's client takes several for each connection.
+ * A connection to the broker that reconnects by itself. It sends the same OpenWire commands as {@link
+ * pintail.transport.BrokerLink}, but has no thread of its own: ActiveMQ's client takes several for each connection.
  */
 final class SimulatedConnection {
     /** Longer than an agent's, whose attempts take none of the head's CPU. */
@@ -51,13 +51,13 @@ final class SimulatedConnection {
     private final EventLoop loop;
     private final BrokerAccess access;
     private final QueueAddress inbox;
-    private final Party party;
+    private final Listener listener;
     private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
     private ByteBuffer received = ByteBuffer.allocate(FIRST_BUFFER);
     private @Nullable Link link;
     private boolean closed;
 
-    interface Party {
+    interface Listener {
         void connected();
 
         void take(long epoch, ByteSequence json);
@@ -79,11 +79,11 @@ final class SimulatedConnection {
         }
     }
 
-    SimulatedConnection(EventLoop loop, BrokerAccess access, QueueAddress inbox, Party party) {
+    SimulatedConnection(EventLoop loop, BrokerAccess access, QueueAddress inbox, Listener listener) {
         this.loop = loop;
         this.access = access;
         this.inbox = inbox;
-        this.party = party;
+        this.listener = listener;
     }
 
     @SuppressWarnings("AddressSelection")
@@ -164,12 +164,12 @@ final class SimulatedConnection {
                 write(current, next);
             }
             current.admitted = true;
-            party.connected();
+            listener.connected();
         } else if (command instanceof KeepAliveInfo) {
             write(current, new KeepAliveInfo());
         } else if (command instanceof MessageDispatch dispatch) {
             write(current, new MessageAck(dispatch, MessageAck.STANDARD_ACK_TYPE, 1));
-            party.take(
+            listener.take(
                     (Long) dispatch.getMessage().getProperty("epoch"),
                     dispatch.getMessage().getContent());
         }
@@ -213,16 +213,16 @@ final class SimulatedConnection {
     }
 
     private void reconnect() {
-        hangUp();
+        disconnect();
         loop.after(RECONNECT_PAUSE, this::connect);
     }
 
     void close() {
         closed = true;
-        hangUp();
+        disconnect();
     }
 
-    private void hangUp() {
+    private void disconnect() {
         try {
             if (link != null) {
                 link.channel.close();

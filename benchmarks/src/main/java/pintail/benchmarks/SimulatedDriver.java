@@ -15,17 +15,17 @@ import pintail.protocol.simulation.StandInDriver;
 import pintail.transport.QueueAddress;
 
 /** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
-final class SimulatedDriver extends StandInDriver implements SimulatedConnection.Party {
+final class SimulatedDriver extends StandInDriver implements SimulatedConnection.Listener {
     private static final long ITEMS = 1_000_000_000;
     private static final Duration ITEM = Duration.ofMinutes(1);
-    private static final Duration QUICKEST = Duration.ofMillis(100);
+    private static final Duration MIN_HEARTBEAT = Duration.ofMillis(100);
 
     private final long began = System.currentTimeMillis();
     private final EventLoop loop;
     private final SimulatedConnection connection;
     private List<JobMembership.Member> members = List.of();
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_A_DRIVER;
-    private long lastCensus;
+    private long lastFullReport;
     private int highestReported;
     private long done;
     private boolean stopped;
@@ -39,7 +39,7 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
     static SimulatedDriver start(EventLoop loop, ShareId id, BrokerAccess access) {
         SimulatedDriver driver = new SimulatedDriver(loop, id, access);
         driver.connection.connect();
-        loop.after(QUICKEST, driver::beat);
+        loop.after(MIN_HEARTBEAT, driver::beat);
         return driver;
     }
 
@@ -47,7 +47,9 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
         if (!stopped) {
             report();
             loop.after(
-                    members.isEmpty() ? Duration.ofSeconds(1) : Collections.max(List.of(QUICKEST, intervals.beat())),
+                    members.isEmpty()
+                            ? Duration.ofSeconds(1)
+                            : Collections.max(List.of(MIN_HEARTBEAT, intervals.beat())),
                     this::beat);
         }
     }
@@ -55,15 +57,15 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
     private void report() {
         long age = System.currentTimeMillis() - began;
         done = Math.max(done, members.size() * age / ITEM.toMillis());
-        boolean census = System.nanoTime() - lastCensus >= intervals.census().toNanos();
-        lastCensus = census ? System.nanoTime() : lastCensus;
+        boolean full = System.nanoTime() - lastFullReport >= intervals.census().toNanos();
+        lastFullReport = full ? System.nanoTime() : lastFullReport;
         List<DriverReport.Progress> processes = members.stream()
-                .filter(member -> census || member.number() > highestReported)
+                .filter(member -> full || member.number() > highestReported)
                 .map(member ->
                         progress(member.number(), true, 1, (age + 997L * member.number()) % ITEM.toMillis(), true))
                 .toList();
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
-        connection.send(QueueAddress.DRIVER_REPORTS, nextReport(done, processes, !census));
+        connection.send(QueueAddress.DRIVER_REPORTS, nextReport(done, processes, !full));
     }
 
     @Override

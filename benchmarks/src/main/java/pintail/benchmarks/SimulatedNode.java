@@ -33,7 +33,8 @@ import pintail.protocol.work.Role;
 import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
-final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements SimulatedConnection.Party, ShareControl {
+final class SimulatedNode extends StandInNode<SimulatedNode.Share>
+        implements SimulatedConnection.Listener, ShareControl {
     private static final ShareStatus.Usage USAGE =
             new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
 
@@ -44,7 +45,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Si
     private final FleetCounts counts;
     private final SimulatedConnection connection;
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
-    private long lastCensus;
+    private long lastFullReport;
     private long freeMemory;
 
     static final class Share extends StandInShare {
@@ -73,7 +74,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Si
     }
 
     private void beat() {
-        report(System.nanoTime() - lastCensus >= intervals.census().toNanos());
+        report(System.nanoTime() - lastFullReport >= intervals.census().toNanos());
         loop.after(intervals.beat(), this::beat);
     }
 
@@ -90,7 +91,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Si
             intervals = requireNonNullElse(orders.rhythm(), intervals);
             boolean full = reconciler.apply(epoch, orders);
             if (orders.snapshot()) {
-                counts.inStep(name, epoch);
+                counts.synced(name, epoch);
             }
             if (full || !changed.isEmpty()) {
                 report(full);
@@ -107,7 +108,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Si
     private void report(boolean full) {
         NodeReport report = nextReport(reconciler.synced(), full ? ids() : changed);
         changed.clear();
-        lastCensus = full ? System.nanoTime() : lastCensus;
+        lastFullReport = full ? System.nanoTime() : lastFullReport;
         connection.send(QueueAddress.NODE_REPORTS, report);
     }
 

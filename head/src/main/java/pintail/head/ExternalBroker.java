@@ -19,7 +19,10 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** A broker that outlives the head, with the head's way of proving itself there. */
+/**
+ * The address of a broker that runs outside the head, and the signer and certificates with which the head connects to
+ * it.
+ */
 record ExternalBroker(String url, TokenSigner signer, Trust trust) {
     static Optional<ExternalBroker> of(HeadStateDir stateDir, Trust trust) {
         String url = String.join(",", Texts.commaSeparated(stateDir.settings().text(Setting.BROKER_URL)));
@@ -30,7 +33,7 @@ record ExternalBroker(String url, TokenSigner signer, Trust trust) {
      * Whether the broker would admit a head of this {@code epoch}, which then cuts off all earlier ones; 0 cuts off none.
      * A link would wait for ever, and say nothing of a wrong address, certificate or key.
      */
-    boolean admits(long epoch) {
+    boolean acceptsEpoch(long epoch) {
         try {
             BrokerLink.probe(new BrokerAccess(
                     url,

@@ -20,7 +20,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
 
-/** Starts the hosting of other schedulers. */
+/** Starts the plugins that host other schedulers: applications, Mesos frameworks and YARN. */
 final class FrameworkPlugins {
     private FrameworkPlugins() {}
 

@@ -18,11 +18,14 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.DaemonLock;
 
-/** A head, from its claim on the state folder and the store until it stops. */
+/**
+ * Starts and stops one head. It locks the state folder, opens the store, waits for the leader lease if the store is
+ * shared, and then starts the {@link HeadComponents}.
+ */
 public final class Head implements AutoCloseable {
     private final InstantSource clock;
     private final ShutdownStack shutdownStack = new ShutdownStack();
-    private final CompletableFuture<Void> deposition = new CompletableFuture<>();
+    private final CompletableFuture<Void> leaseLost = new CompletableFuture<>();
 
     public Head(InstantSource clock) {
         this.clock = clock;
@@ -30,7 +33,7 @@ public final class Head implements AutoCloseable {
 
     /** Returns once this head serves, which for a standby is when it has taken over. If it throws, close the head. */
     public HeadAddress start(Path folder) throws IOException, InterruptedException {
-        shutdownStack.own(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
+        shutdownStack.push(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another head already runs in " + folder)));
         Files.deleteIfExists(folder.resolve(StateFolder.STANDBY));
         HeadStateDir stateDir = HeadStateDir.open(folder, clock);
@@ -38,36 +41,37 @@ public final class Head implements AutoCloseable {
         ListenerTlsConfig tlsConfig = ListenerTlsConfig.of("head", folder, settings);
         HeadPorts ports = Ports.choose(folder, settings, tlsConfig.listener().address());
         Optional<Postgres> postgres = Postgres.of(settings, stateDir.secrets());
-        LocalAuthSocket authSocket = shutdownStack.own(new LocalAuthSocket(folder));
+        LocalAuthSocket authSocket = shutdownStack.push(new LocalAuthSocket(folder));
         Optional<ExternalBroker> external = ExternalBroker.of(stateDir, tlsConfig.trust());
         if (external.isPresent()) {
             // Before the store, which would take a wrong key for the cluster's if this is its first head.
-            var unused = authSocket.patiently(() -> external.get().admits(0));
+            var unused = authSocket.retryWhileUnavailable(() -> external.get().acceptsEpoch(0));
         }
         HeadComponents components = new HeadComponents(
                 new HeadEnvironment(stateDir, tlsConfig, ports, authSocket, external.orElse(null)), shutdownStack);
         if (postgres.isEmpty()) {
             return components.serve(
-                    shutdownStack.own(Database.inFolder(stateDir.secrets(), settings.size(Setting.STORE_MARGIN))),
-                    Fence.NONE,
+                    shutdownStack.push(Database.inFolder(stateDir.secrets(), settings.size(Setting.STORE_MARGIN))),
+                    LeaseFence.NONE,
                     false);
         }
         LeaderLease.Terms terms = new LeaderLease.Terms(
                 settings.duration(Setting.STORE_LEASE), stateDir.key().fingerprint(), stateDir.sharesBroker());
-        LeaderLease lease = shutdownStack.own(authSocket.patiently(() -> LeaderLease.on(postgres.get(), terms, clock)));
-        lease.whenDeposed(() -> deposition.complete(null));
+        LeaderLease lease = shutdownStack.push(
+                authSocket.retryWhileUnavailable(() -> LeaderLease.on(postgres.get(), terms, clock)));
+        lease.whenDeposed(() -> leaseLost.complete(null));
         try (Standby standby = new Standby(stateDir, authSocket, lease)) {
             boolean takeover = standby.awaitLease() && stateDir.sharesBroker();
             HeadAddress address =
-                    components.serve(shutdownStack.own(Database.under(lease)), new Fence(lease::lapse), takeover);
+                    components.serve(shutdownStack.push(Database.under(lease)), new LeaseFence(lease::lapse), takeover);
             lease.announce(address);
             return address;
         }
     }
 
     /** Runs {@code action} once another head has taken over from this one. */
-    void whenDeposed(Runnable action) {
-        var unused = deposition.thenRun(action);
+    void onLeaseLost(Runnable action) {
+        var unused = leaseLost.thenRun(action);
     }
 
     @Override

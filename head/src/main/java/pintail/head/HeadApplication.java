@@ -7,7 +7,7 @@ import org.springframework.context.annotation.Import;
 import pintail.head.metrics.ClusterMetrics;
 import pintail.webserver.WebServer;
 
-/** The Spring Boot side of the head. {@link Web} gives it the parts that it serves. */
+/** The head's Spring Boot configuration. {@link HeadWebServer} gives it the components that it serves. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration(exclude = UserDetailsServiceAutoConfiguration.class)
 @Import({WebServer.class, ClusterMetrics.class})

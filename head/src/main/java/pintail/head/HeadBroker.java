@@ -14,9 +14,12 @@ import pintail.transport.TokenClaims;
 import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.broker.RemoteQueues;
 
-/** A head's way to its broker. {@code embedded} is null if that is external. */
+/**
+ * The head's connection to its broker, and the broker itself if it is embedded. {@code embedded} is null if it is
+ * external.
+ */
 record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, BrokerLink link) {
-    /** The return of so many would hold up the rest of the start. */
+    /** The reconnection of this many nodes would hold up the rest of the start. */
     private static final int MANY_NODES = 500;
 
     /** An embedded broker takes no connection yet. The caller is to close the link. */
@@ -27,7 +30,7 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
             BrokerAccess access = accessTo(external.url(), environment, database);
             return new HeadBroker(null, access, BrokerLink.open(access, database.epoch()));
         }
-        EmbeddedBroker embedded = shutdownStack.own(EmbeddedBroker.unopened(
+        EmbeddedBroker embedded = shutdownStack.push(EmbeddedBroker.unopened(
                 environment.tlsConfig().listener(),
                 environment.ports().broker(),
                 environment.stateDir().signer()));
@@ -54,8 +57,8 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
         return embedded == null ? 0 : embedded.port();
     }
 
-    /** Lets a few nodes in at once. Many wait until the head has started, and finishes the opening. */
-    Opening openTo(PublishedMap map) throws IOException {
+    /** Opens an embedded broker at once if there are few nodes. With many, the caller finishes that once the head has started. */
+    DeferredOpen openTo(PublishedMap map) throws IOException {
         EmbeddedBroker own = embedded;
         if (own == null) {
             return () -> {};
@@ -70,7 +73,7 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
         };
     }
 
-    interface Opening {
+    interface DeferredOpen {
         void finish() throws IOException;
     }
 }

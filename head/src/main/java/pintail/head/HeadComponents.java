@@ -54,7 +54,7 @@ import pintail.webserver.http.RequestRates;
 record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
 
-    HeadAddress serve(Database database, Fence fence, boolean takeover) throws IOException, InterruptedException {
+    HeadAddress serve(Database database, LeaseFence fence, boolean takeover) throws IOException, InterruptedException {
         HeadStateDir stateDir = environment.stateDir();
         Path folder = stateDir.folder();
         Settings settings = stateDir.settings();
@@ -62,31 +62,32 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         ListenerTlsConfig tlsConfig = environment.tlsConfig();
         HeadPorts ports = environment.ports();
         ExternalBroker external = environment.external();
-        if (external != null && !environment.authSocket().patiently(() -> external.admits(database.epoch()))) {
+        if (external != null
+                && !environment.authSocket().retryWhileUnavailable(() -> external.acceptsEpoch(database.epoch()))) {
             throw Refusal.conflict(
                     "the broker at " + external.url()
                             + " has met a later head than this one: if that had another store and has stopped, restart the broker");
         }
         startColdIfAsked(stateDir, takeover, new ColdStart(database, settings, clock));
         HeadBroker broker = HeadBroker.start(environment, database, shutdownStack);
-        Messenger messenger = fence.around(broker.link());
+        Messenger messenger = fence.wrap(broker.link());
         QueueAdmin queues = broker.queues(messenger);
         Orchestrator.Components orchestrator = shutdownStack
-                .own(new Orchestrator(
+                .push(new Orchestrator(
                         settings, database, new Orchestrator.Broker(messenger, queues, stateDir.signer()), clock))
                 .components();
         MapAccess map = orchestrator.map();
-        shutdownStack.own(broker.link());
+        shutdownStack.push(broker.link());
         FlexController.disableUntrusted(database);
         ServiceController services =
                 ServicesManager.start(map, orchestrator.work(), database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, stateDir.signer(), broker.access(), clock);
         Revocations.start(credentials, messenger, map.published(), map.maintenance());
-        HeadBroker.Opening opening = broker.openTo(map.published());
-        UsageLedger usage = shutdownStack.own(UsageLedger.start(database, map, settings, clock));
+        HeadBroker.DeferredOpen opening = broker.openTo(map.published());
+        UsageLedger usage = shutdownStack.push(UsageLedger.start(database, map, settings, clock));
         HistoryPruner.start(database, orchestrator.summaries(), map, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
-        AccessControl control = shutdownStack.own(AccessControl.start(
+        AccessControl control = shutdownStack.push(AccessControl.start(
                 new Administrators(siteFolder, UnixAccount.self()),
                 database,
                 stateDir.signer(),
@@ -109,7 +110,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         served.addAll(orchestrator.beans());
         served.addAll(List.of(
                 shutdownStack
-                        .own(new Provisioner(
+                        .push(new Provisioner(
                                 ProvisionSettings.of(
                                         settings, siteFolder, Installation.own().folder()),
                                 database,
@@ -128,19 +129,19 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
                 queues,
                 settings,
                 new RequestRates(settings, clock),
-                new LeaseExpiredFilter(fence.lapse()),
+                new LeaseExpiredFilter(fence.leaseCheck()),
                 ClassesReloader.start(siteFolder, map),
                 new Backups(database, folder, clock)));
-        Web web = shutdownStack.own(Web.serve(tlsConfig, ports.http(), served));
+        HeadWebServer webServer = shutdownStack.push(HeadWebServer.serve(tlsConfig, ports.http(), served));
 
-        Ports.remember(new HeadPorts(web.port(), broker.port()), folder);
-        HeadAddress address = host.at(web.port());
+        Ports.remember(new HeadPorts(webServer.port(), broker.port()), folder);
+        HeadAddress address = host.at(webServer.port());
         listening.complete(address);
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
         AgentTokenRequests.serve(messenger, authenticator, address);
         opening.finish();
-        // Owned a second time, so that it is the first to close.
-        shutdownStack.own(environment.authSocket()).answer(user -> {
+        // Pushed a second time, so that it is the first to close.
+        shutdownStack.push(environment.authSocket()).serve(user -> {
             fence.check();
             return authenticator.admit(user, address);
         });

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.head.tls.ListenerTlsConfig;
 import pintail.protocol.state.HeadPorts;
 
-/** All that a head has before it has the store. */
+/** What a head sets up before it opens the store: its state folder, TLS, ports, socket and any external broker. */
 record HeadEnvironment(
         HeadStateDir stateDir,
         ListenerTlsConfig tlsConfig,

@@ -60,7 +60,7 @@ public final class HeadMain {
                             head.close();
                         },
                         "shutdown"));
-        head.whenDeposed(HeadMain::abdicate);
+        head.onLeaseLost(HeadMain::exitAfterLosingLease);
         try {
             var unused = head.start(folder);
         } catch (IOException | RuntimeException failure) {
@@ -72,10 +72,10 @@ public final class HeadMain {
     }
 
     /** It has nothing to save, and an orderly stop could wait on a store or a broker that has shut it out. */
-    private static void abdicate() {
+    private static void exitAfterLosingLease() {
         String cause = "another head has taken over, so this one exits: start it again to make it the standby";
         LoggerFactory.getLogger(HeadMain.class).error("The head has lost its lease");
-        // Other threads are about to complain, and the cause must be the last line.
+        // Other threads are about to log errors, and the cause must be the last line.
         ((LoggerContext) LoggerFactory.getILoggerFactory()).stop();
         System.err.println(cause);
         Runtime.getRuntime().halt(1);

@@ -13,7 +13,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.TokenSigner;
 
-/** A state folder as a head or a broker starts from it. */
+/** An opened state folder, with the settings and the signing key that a head or a broker starts from. */
 record HeadStateDir(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
 
     static final InstantSource SYSTEM_CLOCK = Clock.tickMillis(ZoneOffset.UTC);

@@ -15,7 +15,9 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.PeerSocket;
 
-/** The head's socket, which stays open while the head waits, stands by and becomes active. */
+/**
+ * The Unix socket at which local users get a token. It stays open while the head waits, stands by and becomes active.
+ */
 final class LocalAuthSocket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalAuthSocket.class);
     private static final Duration RETRY = Duration.ofMillis(500);
@@ -28,7 +30,7 @@ final class LocalAuthSocket implements AutoCloseable {
         path = stateFolder.resolve(StateFolder.SOCKET);
     }
 
-    synchronized void answer(Function<UserName, Admission> admission) throws IOException {
+    synchronized void serve(Function<UserName, Admission> admission) throws IOException {
         admit = admission;
         if (socket == null) {
             socket = new PeerSocket(path, user -> CompletableFuture.completedFuture(admit.apply(user)));
@@ -41,10 +43,10 @@ final class LocalAuthSocket implements AutoCloseable {
         };
     }
 
-    /** Repeats {@code attempt} while it is refused for a passing reason, which the log and all who knock are told. */
-    <T> T patiently(Supplier<T> attempt) throws IOException, InterruptedException {
+    /** Repeats {@code attempt} while it is refused for a temporary reason, which is logged and told to the socket's clients. */
+    <T> T retryWhileUnavailable(Supplier<T> attempt) throws IOException, InterruptedException {
         Function<UserName, Admission> before = admit;
-        for (String told = ""; ; Thread.sleep(RETRY.toMillis())) {
+        for (String lastReason = ""; ; Thread.sleep(RETRY.toMillis())) {
             try {
                 T result = attempt.get();
                 admit = before;
@@ -53,10 +55,10 @@ final class LocalAuthSocket implements AutoCloseable {
                 if (refusal.code() != Refusal.Code.UNAVAILABLE && refusal.code() != Refusal.Code.DISK_FULL) {
                     throw refusal;
                 }
-                if (!told.equals(refusal.getMessage())) {
-                    told = refusal.getMessage();
-                    LOG.warn("The head waits, since {}", told);
-                    answer(refusing("the head waits, since " + told));
+                if (!lastReason.equals(refusal.getMessage())) {
+                    lastReason = refusal.getMessage();
+                    LOG.warn("The head waits, since {}", lastReason);
+                    serve(refusing("the head waits, since " + lastReason));
                 }
             }
         }

@@ -13,7 +13,7 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** A command that needs no running cluster. Each of its failures is one line and an exit code. */
+/** The base class of commands that need no running cluster. It turns each failure into one line and an exit code. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
 public abstract class OfflineCommand {
     protected static final int FAILED = 1;

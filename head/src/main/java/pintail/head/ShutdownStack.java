@@ -5,13 +5,13 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a head has started, to be stopped in reverse. */
+/** Closes the components that a head has started, in reverse order. */
 final class ShutdownStack implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ShutdownStack.class);
 
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
 
-    <T extends AutoCloseable> T own(T part) {
+    <T extends AutoCloseable> T push(T part) {
         parts.push(part);
         return part;
     }

@@ -17,7 +17,10 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 
-/** A head's way to the lease: at once if that is free, when it runs out if its holder is dead, or else as the standby. */
+/**
+ * Waits for the leader lease. A head gets it at once if it is free, or when it runs out if its holder is dead.
+ * Otherwise the head stands by until the active one fails.
+ */
 final class Standby implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -25,14 +28,14 @@ final class Standby implements AutoCloseable {
     private final HeadStateDir stateDir;
     private final LocalAuthSocket authSocket;
     private final LeaderLease lease;
-    private final Path mark;
+    private final Path markerFile;
     private volatile Optional<LeaderLease.Rival> rival = Optional.empty();
 
     Standby(HeadStateDir stateDir, LocalAuthSocket authSocket, LeaderLease lease) {
         this.stateDir = stateDir;
         this.authSocket = authSocket;
         this.lease = lease;
-        this.mark = stateDir.folder().resolve(StateFolder.STANDBY);
+        this.markerFile = stateDir.folder().resolve(StateFolder.STANDBY);
     }
 
     /** Returns with the lease, and whether another head held it at first. */
@@ -53,7 +56,7 @@ final class Standby implements AutoCloseable {
     }
 
     private boolean isHeld() throws IOException, InterruptedException {
-        rival = authSocket.patiently(lease::tryTake);
+        rival = authSocket.retryWhileUnavailable(lease::tryTake);
         return rival.isPresent();
     }
 
@@ -68,24 +71,24 @@ final class Standby implements AutoCloseable {
             throw Refusal.conflict(
                     "--cold needs a cluster with no active head, and another head is active on this store");
         }
-        StandbyWarmup.hold(stateDir);
-        Files.write(mark, new byte[0]);
-        authSocket.answer(this::refer);
-        String told = "";
+        StandbyWarmup.run(stateDir);
+        Files.write(markerFile, new byte[0]);
+        authSocket.serve(this::referToActiveHead);
+        String loggedUrl = "";
         while (isHeld()) {
             String url =
-                    rival.map(LeaderLease.Rival::address).map(HeadAddress::url).orElse(told);
-            if (!url.equals(told)) {
+                    rival.map(LeaderLease.Rival::address).map(HeadAddress::url).orElse(loggedUrl);
+            if (!url.equals(loggedUrl)) {
                 LOG.info("This head is the standby of the active head at {}", url);
-                told = url;
+                loggedUrl = url;
             }
             Thread.sleep(POLL.toMillis());
         }
         LOG.info("This head has the lease, and takes over");
     }
 
-    /** The active head has the same key, and so takes this one's word for a local user. */
-    private Admission refer(UserName user) {
+    /** The active head has the same key, and so accepts this one's token for a local user. */
+    private Admission referToActiveHead(UserName user) {
         HeadAddress active =
                 rival.map(LeaderLease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
         return new LocalTokenIssuer(stateDir.signer(), stateDir.settings(), stateDir.clock()).admit(user, active, null);
@@ -94,6 +97,6 @@ final class Standby implements AutoCloseable {
     /** The head serves, or stops. */
     @Override
     public void close() throws IOException {
-        Files.deleteIfExists(mark);
+        Files.deleteIfExists(markerFile);
     }
 }

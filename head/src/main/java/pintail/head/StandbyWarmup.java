@@ -16,14 +16,17 @@ import pintail.protocol.state.StateFolder;
 import pintail.transport.Identity;
 import pintail.transport.local.UnixAccount;
 
-/** Starts and stops a throwaway head on loopback, since most of a start is the loading of classes. */
+/**
+ * Makes a standby's takeover faster by starting and stopping a throwaway head on loopback, since most of a start is the
+ * loading of classes.
+ */
 final class StandbyWarmup {
     private static final Logger LOG = LoggerFactory.getLogger(StandbyWarmup.class);
     private static final int TIMEOUT_MILLIS = 30_000;
 
     private StandbyWarmup() {}
 
-    static void hold(HeadStateDir stateDir) throws IOException, InterruptedException {
+    static void run(HeadStateDir stateDir) throws IOException, InterruptedException {
         Path folder = stateDir.secrets().resolve("rehearsal");
         FileSystemUtils.deleteRecursively(folder);
         Files.writeString(

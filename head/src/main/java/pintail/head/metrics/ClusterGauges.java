@@ -49,14 +49,14 @@ final class ClusterGauges {
     }
 
     synchronized void refresh() {
-        show(
+        publish(
                 "ducc.nodes",
                 "Nodes by state",
                 count(
                         states(NodeView.State.values()),
                         map.nodes().values().stream()
                                 .map(node -> state(Views.of(node, map).state()))));
-        show(
+        publish(
                 "ducc.work",
                 "Work that has not completed, by kind and state",
                 count(
@@ -68,18 +68,18 @@ final class ClusterGauges {
                                 .filter(work -> !work.completed() && !work.isSchedule())
                                 .map(work -> state(work.state())
                                         .and("kind", work.spec().kind().toString()))));
-        show(
+        publish(
                 "ducc.shares",
                 "Shares that are held, by the role of their process",
                 count(
                         Arrays.stream(Role.values()).map(ClusterGauges::role),
                         map.live().map(share -> role(share.role()))));
-        show(
+        publish(
                 "ducc.services",
                 "Registered services by state",
                 count(states(ServiceState.values()), services.states().stream().map(ClusterGauges::state)));
-        showPools();
-        show(
+        publishPools();
+        publish(
                 "ducc.broker.messages",
                 "Messages that wait in all the broker's queues",
                 Map.of(
@@ -89,7 +89,7 @@ final class ClusterGauges {
                                 .sum()));
     }
 
-    private void showPools() {
+    private void publishPools() {
         PoolViews views = pools.views();
         PoolView root = views.get(PoolPath.ROOT);
         Map<Tags, Double> use = new HashMap<>();
@@ -101,14 +101,14 @@ final class ClusterGauges {
             quota.putAll(amounts(tags, pool.quota().bounds()));
             guarantee.putAll(amounts(tags, pool.guarantee().bounds()));
         }
-        show(
+        publish(
                 "ducc.capacity",
                 "The cluster's size in bytes, CPUs or counts",
                 amounts(Tags.empty(), root.quota().bounds()));
-        show("ducc.use", "What all shares hold", amounts(Tags.empty(), useOf(root, root)));
-        show("ducc.pool.use", "What the shares in and beneath a pool hold", use);
-        show("ducc.pool.quota", "A pool's quota, where it has one", quota);
-        show("ducc.pool.guarantee", "A pool's guarantee, where it has one", guarantee);
+        publish("ducc.use", "What all shares hold", amounts(Tags.empty(), useOf(root, root)));
+        publish("ducc.pool.use", "What the shares in and beneath a pool hold", use);
+        publish("ducc.pool.quota", "A pool's quota, where it has one", quota);
+        publish("ducc.pool.guarantee", "A pool's guarantee, where it has one", guarantee);
     }
 
     /** With a 0 for each resource of the cluster that the pool does not use. */
@@ -118,9 +118,9 @@ final class ClusterGauges {
         return use;
     }
 
-    private void show(String name, String help, Map<Tags, Double> values) {
+    private void publish(String name, String help, Map<Tags, Double> values) {
         families.computeIfAbsent(name, first -> new GaugeFamily(registry, name, help))
-                .show(values);
+                .set(values);
     }
 
     private static Map<Tags, Double> amounts(Tags tags, Map<String, Long> amounts) {

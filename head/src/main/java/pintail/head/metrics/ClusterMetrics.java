@@ -21,10 +21,13 @@ import pintail.protocol.state.Settings;
 import pintail.servicesmanager.ServiceController;
 import pintail.transport.QueueAdmin;
 
-/** Pintail's own metrics. The cluster is surveyed only when Prometheus asks, so that they cost little until then. */
+/**
+ * Registers Pintail's own Prometheus metrics. The gauges are refreshed only on a scrape, so that they cost little until
+ * then.
+ */
 @Configuration(proxyBeanMethods = false)
 public class ClusterMetrics {
-    private static final Duration[] STEPS = LongStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
+    private static final Duration[] BUCKETS = LongStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
@@ -43,7 +46,7 @@ public class ClusterMetrics {
     private static Timer timer(String name, String help, MeterRegistry registry) {
         return Timer.builder(name)
                 .description(help)
-                .serviceLevelObjectives(STEPS)
+                .serviceLevelObjectives(BUCKETS)
                 .register(registry);
     }
 
@@ -54,7 +57,7 @@ public class ClusterMetrics {
 
     /** It comes after the check of the token, as filters do by default. */
     @Bean
-    FilterRegistrationBean<Filter> surveyBeforeScrape(
+    FilterRegistrationBean<Filter> refreshGaugesBeforeScrape(
             ObjectProvider<MeterRegistry> registry,
             PublishedMap map,
             MapWriter writer,

@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.util.Map;
 
-/** Gauges of one name. A series that is no longer shown vanishes, and one that stays is never missing from a scrape. */
+/** Gauges of one name. A series that is no longer set vanishes, and one that stays is never missing from a scrape. */
 final class GaugeFamily {
     private final MultiGauge gauges;
     private volatile Map<Tags, Double> values = Map.of();
@@ -14,7 +14,7 @@ final class GaugeFamily {
         gauges = MultiGauge.builder(name).description(help).register(registry);
     }
 
-    void show(Map<Tags, Double> latest) {
+    void set(Map<Tags, Double> latest) {
         values = latest;
         gauges.register(latest.keySet().stream()
                 .map(tags -> MultiGauge.Row.of(tags, () -> values.getOrDefault(tags, 0.0)))

@@ -33,7 +33,7 @@ import pintail.transport.Threads;
 
 /** Counts what happens to work from the start of this head. A change that is published again is not counted again. */
 final class WorkCounters implements AutoCloseable {
-    private static final Duration[] WAITS = LongStream.of(1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600)
+    private static final Duration[] WAIT_BUCKETS = LongStream.of(1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600)
             .mapToObj(Duration::ofSeconds)
             .toArray(Duration[]::new);
 
@@ -41,7 +41,7 @@ final class WorkCounters implements AutoCloseable {
     private final Executor thread = new ThreadPoolExecutor(
             0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Threads.named("work-counters"));
 
-    private final Consumer<Delta> subscriber = this::handOn;
+    private final Consumer<Delta> subscriber = this::enqueue;
     private final Map<WorkId, Counted> counted = new HashMap<>();
     private final Set<ShareId> preempted = new HashSet<>();
     private final PublishedMap published;
@@ -87,7 +87,7 @@ final class WorkCounters implements AutoCloseable {
         preemptions().increment(0);
     }
 
-    private void handOn(Delta delta) {
+    private void enqueue(Delta delta) {
         thread.execute(() -> take(delta));
     }
 
@@ -160,7 +160,7 @@ final class WorkCounters implements AutoCloseable {
         return Timer.builder("ducc.work.wait")
                 .description("Time from submission until the first share other than a driver's")
                 .tag("kind", kind.toString())
-                .serviceLevelObjectives(WAITS)
+                .serviceLevelObjectives(WAIT_BUCKETS)
                 .register(registry);
     }
 

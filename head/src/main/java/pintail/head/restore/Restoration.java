@@ -63,8 +63,8 @@ final class Restoration implements AutoCloseable {
     Result restore(BackupFile backup, boolean force, boolean trial, InstantSource clock)
             throws IOException, InterruptedException {
         Settings own = Settings.parse(Utf8File.orEmpty(state.resolve(StateFolder.SETTINGS)));
-        KeptSettings kept =
-                KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
+        RestoredSettings kept =
+                RestoredSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
         lockOutDaemons();
         if (!force && secrets().stream().anyMatch(Restoration::isOfStore)) {
             throw Refusal.conflict(state + " already has a store: --force replaces it, and keeps the old one aside");

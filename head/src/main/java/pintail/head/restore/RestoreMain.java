@@ -17,7 +17,7 @@ import pintail.orchestrator.backup.BackupFile;
 import pintail.protocol.Json;
 import pintail.protocol.units.Counts;
 
-/** {@code ducc restore}. */
+/** The command {@code ducc restore}, which puts a backup into a state folder. */
 @Command(
         name = "ducc restore",
         description = "Makes the state folder a new incarnation of the cluster in a backup. `ducc up` then starts it.",

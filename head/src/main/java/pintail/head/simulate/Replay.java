@@ -24,52 +24,52 @@ final class Replay {
 
     private final Timeline timeline = new Timeline();
     private final SortedMap<WorkId, SimulatedJob> jobs = new TreeMap<>();
-    private final Set<SimulatedJob> withNews = new LinkedHashSet<>();
+    private final Set<SimulatedJob> jobsToReport = new LinkedHashSet<>();
     private final SimulatedHead head;
     private final ReplayMetrics metrics;
-    private final SimulatedJob.Stage stage;
+    private final SimulatedJob.Context context;
 
     private Replay(Scenario scenario, long firstSubmission) {
         head = new SimulatedHead(scenario, timeline);
         metrics = new ReplayMetrics(firstSubmission);
-        stage = new SimulatedJob.Stage(scenario, timeline, head, metrics, withNews::add);
+        context = new SimulatedJob.Context(scenario, timeline, head, metrics, jobsToReport::add);
     }
 
     /** {@code trace} is in the order of submission. */
     static SimulationResults run(String name, Scenario scenario, List<TracedJob> trace) {
         Replay replay = new Replay(scenario, trace.get(0).submittedMillis());
-        trace.forEach(replay::expect);
+        trace.forEach(replay::scheduleSubmission);
         replay.play();
         return replay.metrics.results(name);
     }
 
     static SimulationResults runBaseline(Scenario scenario, List<TracedJob> trace) {
-        Set<WorkOption> standing = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY);
+        Set<WorkOption> ranking = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY);
         return run(
                 "first come, first served",
                 scenario.firstComeFirstServed(),
-                trace.stream().map(job -> job.without(standing)).toList());
+                trace.stream().map(job -> job.without(ranking)).toList());
     }
 
-    private void expect(TracedJob traced) {
-        WorkSpec spec = TracedJob.blame(traced.origin(), () -> head.validate(traced));
-        if (stage.scenario().slotsFor(spec.scheduling().needs().each()) == 0) {
+    private void scheduleSubmission(TracedJob traced) {
+        WorkSpec spec = TracedJob.withOrigin(traced.origin(), () -> head.validate(traced));
+        if (context.scenario().slotsFor(spec.scheduling().needs().each()) == 0) {
             throw Refusal.invalid("%s: a process needs %s with its overhead, and a node has %s"
                     .formatted(
                             traced.origin(),
                             spec.scheduling().needs().each(),
-                            stage.scenario().node()));
+                            context.scenario().node()));
         }
         timeline.after(traced.submittedMillis(), () -> {
             Work work = head.submit(traced.user(), spec);
-            jobs.put(work.id(), new SimulatedJob(stage, traced, work));
+            jobs.put(work.id(), new SimulatedJob(context, traced, work));
             settle();
         });
     }
 
     private void play() {
         while (timeline.runNextMoment()) {
-            if (!withNews.isEmpty()) {
+            if (!jobsToReport.isEmpty()) {
                 settle();
             }
         }
@@ -78,26 +78,26 @@ final class Replay {
         }
     }
 
-    /** Every driver reports first, so that the scheduler chooses among fresh investments. */
+    /** Every driver reports first, so that the scheduler knows what each preemption would cost. */
     private void settle() {
-        withNews.addAll(jobs.values());
-        for (int rounds = 0; passOnNews() || head.schedule(); rounds++) {
+        jobsToReport.addAll(jobs.values());
+        for (int rounds = 0; exchangeUpdates() || head.schedule(); rounds++) {
             if (rounds == MAX_ROUNDS_AT_ONCE) {
                 throw Refusal.conflict(
                         "the scheduler does not settle at " + Durations.format(Duration.ofMillis(timeline.millis())));
             }
         }
-        metrics.loadBecomes(
+        metrics.setLoad(
                 jobs.values().stream()
                         .map(SimulatedJob::load)
                         .reduce(ReplayMetrics.Load.NONE, ReplayMetrics.Load::plus),
                 timeline.millis());
     }
 
-    /** Answers whether there was any. */
-    private boolean passOnNews() {
-        withNews.forEach(SimulatedJob::report);
-        withNews.clear();
+    /** Gives the head the drivers' reports, and the jobs the head's changes. Answers whether there were any changes. */
+    private boolean exchangeUpdates() {
+        jobsToReport.forEach(SimulatedJob::report);
+        jobsToReport.clear();
         Delta delta = head.publish();
         delta.processes()
                 .forEach(

@@ -59,7 +59,7 @@ final class ReplayMetrics {
         this.firstSubmission = firstSubmission;
     }
 
-    void loadBecomes(Load next, long now) {
+    void setLoad(Load next, long now) {
         if (load.backlog()) {
             underBacklog.add(load.busy(), now - loadSince);
         }

@@ -33,7 +33,7 @@ record Scenario(int nodes, Resources node, Policy policy, Settings settings, Dur
                         .orElseThrow();
     }
 
-    /** Gives the root pool these habits, which the pools that have none of their own inherit. */
+    /** Gives the root pool this order and placement, which the pools that have none of their own inherit. */
     Scenario with(Pool.@Nullable Order order, Pool.@Nullable Placement placement) {
         Pool root = policy.pools().find(PoolPath.ROOT).orElseThrow();
         Pool.Habits habits = new Pool.Habits(

@@ -30,7 +30,7 @@ import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolValidationContext;
 import pintail.resourcemanager.pools.QueueImport;
 
-/** {@code ducc simulate}. */
+/** The command {@code ducc simulate}, which replays a trace of jobs through the scheduler in virtual time. */
 @Command(
         name = "ducc simulate",
         description = "Replays a trace of jobs through the scheduler in virtual time. It needs no cluster.",
@@ -118,13 +118,13 @@ public final class SimulateMain extends OfflineCommand {
             given = given.with(Setting.named(setting.getKey()), setting.getValue());
         }
         return new Scenario(
-                TracedJob.blame("--nodes", () -> Counts.parse(nodes, 1, 100_000)),
+                TracedJob.withOrigin("--nodes", () -> Counts.parse(nodes, 1, 100_000)),
                 Resources.of(
-                        TracedJob.blame("--memory", () -> Sizes.parse(memory)),
-                        TracedJob.blame("--cpus", () -> Cpus.parse(cpus))),
+                        TracedJob.withOrigin("--memory", () -> Sizes.parse(memory)),
+                        TracedJob.withOrigin("--cpus", () -> Cpus.parse(cpus))),
                 policy(),
                 given,
-                TracedJob.blame("--init-time", () -> Durations.parse(initialization)));
+                TracedJob.withOrigin("--init-time", () -> Durations.parse(initialization)));
     }
 
     private Scenario withPools(Scenario scenario, PrintWriter err) throws IOException {
@@ -134,7 +134,7 @@ public final class SimulateMain extends OfflineCommand {
         PoolImport request = new PoolImport(Traces.textOf(pools), null, null, null, null, false);
         PoolValidationContext context =
                 new PoolValidationContext(scenario.node().times(scenario.nodes()), Resources.NONE, Instant.EPOCH);
-        QueueImport.Result imported = TracedJob.blame(
+        QueueImport.Result imported = TracedJob.withOrigin(
                 pools.toString(), () -> QueueImport.of(scenario.policy().pools(), context, request));
         imported.report().warnings().forEach(warning -> err.println("ducc: " + Texts.oneLine(warning)));
         return scenario.with(imported.tree());

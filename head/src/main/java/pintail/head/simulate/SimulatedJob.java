@@ -21,7 +21,7 @@ import pintail.protocol.work.Role;
 
 /** Stands in for a job's driver and processes. Items go out in order, one to each free pipeline. */
 final class SimulatedJob {
-    private final Stage stage;
+    private final Context context;
     private final TracedJob traced;
     private final WorkId id;
     private final int pipelines;
@@ -35,19 +35,19 @@ final class SimulatedJob {
     private int nextItem;
     private long remaining;
 
-    /** What all jobs of a replay share. {@code news} hears of a job that has something to tell the head. */
-    record Stage(
+    /** What all jobs of a replay share. {@code reportNeeded} is given each job that has something to tell the head. */
+    record Context(
             Scenario scenario,
             Timeline timeline,
             SimulatedHead head,
             ReplayMetrics metrics,
-            Consumer<SimulatedJob> news) {}
+            Consumer<SimulatedJob> reportNeeded) {}
 
-    private record Run(long began, long millis) {}
+    private record ItemRun(long began, long millis) {}
 
     private static final class Worker {
         final WorkProcess process;
-        final List<Run> runs = new ArrayList<>();
+        final List<ItemRun> runs = new ArrayList<>();
         boolean initialized;
         boolean leaving;
         boolean gone;
@@ -60,13 +60,14 @@ final class SimulatedJob {
         }
     }
 
-    SimulatedJob(Stage stage, TracedJob traced, Work work) {
-        this.stage = stage;
+    SimulatedJob(Context context, TracedJob traced, Work work) {
+        this.context = context;
         this.traced = traced;
         id = work.id();
         pipelines = work.workload().pipelines();
         maxProcesses = work.spec().scheduling().processes().most();
-        slot = 1.0 / stage.scenario().slotsFor(work.spec().scheduling().needs().each());
+        slot = 1.0
+                / context.scenario().slotsFor(work.spec().scheduling().needs().each());
         remaining = traced.itemMillis().size();
     }
 
@@ -78,11 +79,11 @@ final class SimulatedJob {
         Deallocation order = process.deallocation();
         if (process.role() == Role.DRIVER) {
             if (order != null) {
-                stage.head().stopped(process);
+                context.head().stopped(process);
             } else if (driver == null) {
                 driver = new StandInDriver(process.id(), traced.itemMillis().size());
-                stage.head().started(process);
-                stage.news().accept(this);
+                context.head().started(process);
+                context.reportNeeded().accept(this);
             }
             return;
         }
@@ -94,22 +95,22 @@ final class SimulatedJob {
 
     private Worker launch(WorkProcess process) {
         Worker worker = new Worker(process);
-        long initialization = stage.scenario().initialization().toMillis();
+        long initialization = context.scenario().initialization().toMillis();
         if (!started) {
             started = true;
-            stage.metrics().waited(stage.timeline().millis() - traced.submittedMillis());
+            context.metrics().waited(context.timeline().millis() - traced.submittedMillis());
         }
-        stage.head().started(process);
-        stage.timeline().after(initialization, () -> {
+        context.head().started(process);
+        context.timeline().after(initialization, () -> {
             if (!worker.gone) {
                 worker.initialized = true;
                 feed(worker);
-                stage.news().accept(this);
+                context.reportNeeded().accept(this);
             }
         });
         if (preemptedWorkers > 0) {
             preemptedWorkers--;
-            stage.metrics().initializedAgain(initialization);
+            context.metrics().initializedAgain(initialization);
         }
         return worker;
     }
@@ -120,40 +121,40 @@ final class SimulatedJob {
                 && worker.runs.size() < pipelines
                 && (!interrupted.isEmpty() || nextItem < traced.itemMillis().size())) {
             long millis = interrupted.isEmpty() ? traced.itemMillis().get(nextItem++) : interrupted.remove();
-            Run run = new Run(stage.timeline().millis(), millis);
+            ItemRun run = new ItemRun(context.timeline().millis(), millis);
             worker.runs.add(run);
-            stage.timeline().after(millis, () -> finish(worker, run));
+            context.timeline().after(millis, () -> finish(worker, run));
         }
     }
 
     /** Most items change nothing that the scheduler looks at, and the head does not hear of those. */
-    private void finish(Worker worker, Run run) {
+    private void finish(Worker worker, ItemRun run) {
         if (worker.gone) {
             return;
         }
         long usableBefore = usableProcesses();
         worker.runs.remove(run);
         remaining--;
-        stage.metrics().itemDone(run.millis(), stage.timeline().millis());
+        context.metrics().itemDone(run.millis(), context.timeline().millis());
         feed(worker);
         if (worker.runs.isEmpty() && worker.leaving) {
             end(worker);
         } else if (worker.runs.isEmpty() || usableProcesses() != usableBefore) {
-            stage.news().accept(this);
+            context.reportNeeded().accept(this);
         }
     }
 
     private void drain(Worker worker, Deallocation order) {
         if (!worker.leaving && order.cause() == Deallocation.Cause.Forced) {
             preemptedWorkers++;
-            stage.metrics().preempted();
+            context.metrics().preempted();
         }
         worker.leaving = true;
         worker.order = order;
         if (worker.runs.isEmpty()) {
             end(worker);
         } else if (!order.stop().equals(Deallocation.UNHURRIED)) {
-            stage.timeline().after(order.stop().grace().toMillis(), () -> end(worker));
+            context.timeline().after(order.stop().grace().toMillis(), () -> end(worker));
         }
     }
 
@@ -163,13 +164,13 @@ final class SimulatedJob {
         }
         worker.gone = true;
         workers.remove(worker.process.id());
-        for (Run run : worker.runs) {
+        for (ItemRun run : worker.runs) {
             interrupted.add(run.millis());
-            stage.metrics().itemLost(stage.timeline().millis() - run.began());
+            context.metrics().itemLost(context.timeline().millis() - run.began());
         }
         workers.values().forEach(this::feed);
-        stage.head().stopped(worker.process);
-        stage.news().accept(this);
+        context.head().stopped(worker.process);
+        context.reportNeeded().accept(this);
     }
 
     void report() {
@@ -177,7 +178,7 @@ final class SimulatedJob {
         if (reporter == null) {
             return;
         }
-        long now = stage.timeline().millis();
+        long now = context.timeline().millis();
         List<DriverReport.Progress> progress = workers.values().stream()
                 .map(worker -> reporter.progress(
                         worker.process.id().number(),
@@ -186,7 +187,7 @@ final class SimulatedJob {
                         worker.runs.stream().mapToLong(run -> now - run.began()).sum(),
                         !worker.leaving))
                 .toList();
-        stage.head().take(reporter.nextReport(traced.itemMillis().size() - remaining, progress, false));
+        context.head().take(reporter.nextReport(traced.itemMillis().size() - remaining, progress, false));
     }
 
     private long usableProcesses() {
@@ -204,6 +205,6 @@ final class SimulatedJob {
 
     Refusal neverFinished() {
         return Refusal.invalid(traced.origin() + ": the job would wait for ever: "
-                + stage.head().work(id).status().waiting());
+                + context.head().work(id).status().waiting());
     }
 }

@@ -24,7 +24,7 @@ record TracedJob(
     }
 
     /** Puts {@code origin} before whatever {@code reading} refuses. */
-    static <T> T blame(String origin, Supplier<T> reading) {
+    static <T> T withOrigin(String origin, Supplier<T> reading) {
         try {
             return reading.get();
         } catch (Refusal refusal) {

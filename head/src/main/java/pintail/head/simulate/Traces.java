@@ -113,7 +113,7 @@ final class Traces {
         }
         Function<String, String> value =
                 key -> required(key, job.getProperty(key)).strip();
-        return TracedJob.blame(origin, () -> {
+        return TracedJob.withOrigin(origin, () -> {
             Map<WorkOption, String> options = new TreeMap<>(Map.of(
                     WorkOption.MEMORY, Sizes.parse(value.apply("memory"), Sizes.GIB) + "B",
                     WorkOption.PIPELINES, value.apply("threads"),
@@ -148,7 +148,7 @@ final class Traces {
             String line = lines.get(index);
             String origin = file + " line " + (index + 1);
             if (!line.isEmpty() && !line.startsWith("#")) {
-                jobs.add(TracedJob.blame(origin, () -> fromJson(origin, line)));
+                jobs.add(TracedJob.withOrigin(origin, () -> fromJson(origin, line)));
             }
         }
         return jobs;
@@ -196,7 +196,7 @@ final class Traces {
         JsonNode each = job.get("item_times");
         if (each == null) {
             String items = scalar("items", job.get("items"));
-            int count = TracedJob.blame("items", () -> Counts.parse(items, 1, MAX_ITEMS));
+            int count = TracedJob.withOrigin("items", () -> Counts.parse(items, 1, MAX_ITEMS));
             return Collections.nCopies(count, duration("item_time", job.get("item_time")));
         }
         if (!each.isArray() || each.isEmpty() || job.has("items") || job.has("item_time")) {
@@ -207,7 +207,7 @@ final class Traces {
 
     private static long duration(String key, @Nullable JsonNode value) {
         String text = scalar(key, value);
-        return TracedJob.blame(key, () -> Durations.parse(text).toMillis());
+        return TracedJob.withOrigin(key, () -> Durations.parse(text).toMillis());
     }
 
     private static String scalar(String key, @Nullable JsonNode value) {

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import pintail.protocol.text.Texts;
 
-/** The JDK makes certificates only through this program. Its stores lie in a private folder, so their password is no secret. */
+/**
+ * Runs the JDK's {@code keytool}, its only way to make certificates. The stores lie in a private folder, so their
+ * password is no secret.
+ */
 final class Keytool {
     static final String PASSWORD = "pintail";
 
@@ -43,9 +46,9 @@ final class Keytool {
         command.addAll(options);
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         keytool.getOutputStream().close();
-        String said = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
         if (keytool.waitFor() != 0) {
-            throw new IOException("keytool could not make a certificate: " + Texts.oneLine(said));
+            throw new IOException("keytool could not make a certificate: " + Texts.oneLine(output));
         }
     }
 }

@@ -23,7 +23,7 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.broker.ListenAddress;
 
 /**
- * How a head or a broker faces the network: on loopback, or anywhere else with TLS and never without.
+ * The address and the TLS configuration with which a head or a broker listens. Only on loopback may it go without TLS.
  *
  * @param trust what others pin
  * @param bundle null without TLS

@@ -38,7 +38,7 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         SiteCertificate site = new SiteCertificate(
                 SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)),
                 named.pinsAny() ? named : Trust.of(chain.get(chain.size() - 1)));
-        site.rehearse(chain.get(0), host);
+        site.checkHandshake(chain.get(0), host);
         return site;
     }
 
@@ -69,8 +69,8 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         }
     }
 
-    /** A handshake in memory puts the name, the dates, the chain and the key to the test that a node will put them to. */
-    private void rehearse(X509Certificate certificate, String host) {
+    /** A handshake in memory checks the name, the dates, the chain and the key as a node will. */
+    private void checkHandshake(X509Certificate certificate, String host) {
         SSLEngine server = bundle.createSslContext().createSSLEngine();
         server.setUseClientMode(false);
         SSLEngine client = trust.context().createSSLEngine(host, 443);

@@ -24,7 +24,7 @@ final class ClientTimeouts implements InputBuffer {
     private static final int MAX_WAITING = 250;
 
     private static final Limits FULL = new Limits(Duration.ofSeconds(20), 32 * Sizes.KIB);
-    private static final Limits BRIEF = new Limits(Duration.ofSeconds(1), 4 * Sizes.MIB);
+    private static final Limits REDUCED = new Limits(Duration.ofSeconds(1), 4 * Sizes.MIB);
 
     private final InputBuffer body;
     private final CallerCounts threads;
@@ -65,7 +65,7 @@ final class ClientTimeouts implements InputBuffer {
     }
 
     void enterThread() {
-        limits = threads.add(caller) ? FULL : BRIEF;
+        limits = threads.add(caller) ? FULL : REDUCED;
         socket.setWriteTimeout(limits.pause.toMillis());
     }
 

@@ -12,8 +12,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import pintail.head.tls.ListenerTlsConfig;
 import pintail.webserver.filters.TimedHttpProtocol;
 
-/** The head's web server, which serves the parts that it is given. */
-record Web(ConfigurableApplicationContext context) implements AutoCloseable {
+/** Runs the head's Spring Boot web server, with the components that it is given as beans. */
+record HeadWebServer(ConfigurableApplicationContext context) implements AutoCloseable {
     private record Tls(SslBundle bundle) implements WebServerFactoryCustomizer<ConfigurableWebServerFactory> {
         @Override
         public void customize(ConfigurableWebServerFactory server) {
@@ -22,14 +22,14 @@ record Web(ConfigurableApplicationContext context) implements AutoCloseable {
         }
     }
 
-    static Web serve(ListenerTlsConfig tlsConfig, int port, List<Object> parts) {
+    static HeadWebServer serve(ListenerTlsConfig tlsConfig, int port, List<Object> parts) {
         List<Object> beans = Stream.concat(
                         parts.stream(),
                         Stream.concat(
                                 Stream.of(new TimedHttpProtocol.Installer()),
                                 Stream.ofNullable(tlsConfig.bundle()).map(Tls::new)))
                 .toList();
-        return new Web(new SpringApplicationBuilder(HeadApplication.class)
+        return new HeadWebServer(new SpringApplicationBuilder(HeadApplication.class)
                 .registerShutdownHook(false)
                 .initializers(context -> beans.forEach(bean -> context.getBeanFactory()
                         .registerSingleton(bean.getClass().getName(), bean)))

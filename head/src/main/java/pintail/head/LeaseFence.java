@@ -7,22 +7,25 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Silences a head whose lease has run out, since what it knows may be out of date. */
-record Fence(Supplier<Optional<Refusal>> lapse) {
-    static final Fence NONE = new Fence(Optional::empty);
+/**
+ * Stops a head from sending messages and issuing tokens once its leader lease has run out, since what it knows may be
+ * out of date. {@code leaseCheck} gives a refusal from then on.
+ */
+record LeaseFence(Supplier<Optional<Refusal>> leaseCheck) {
+    static final LeaseFence NONE = new LeaseFence(Optional::empty);
 
     void check() {
-        lapse.get().ifPresent(refusal -> {
+        leaseCheck.get().ifPresent(refusal -> {
             throw refusal;
         });
     }
 
-    /** To a silenced head the broker seems away, so it gives up no node in the meantime. */
-    Messenger around(Messenger broker) {
+    /** To a fenced head the broker seems disconnected, so that it declares no node lost in the meantime. */
+    Messenger wrap(Messenger broker) {
         return new Messenger() {
             @Override
             public void send(QueueAddress to, Object message) {
-                if (lapse.get().isEmpty()) {
+                if (leaseCheck.get().isEmpty()) {
                     broker.send(to, message);
                 }
             }
@@ -34,7 +37,7 @@ record Fence(Supplier<Optional<Refusal>> lapse) {
 
             @Override
             public boolean connected() {
-                return broker.connected() && lapse.get().isEmpty();
+                return broker.connected() && leaseCheck.get().isEmpty();
             }
         };
     }

@@ -10,9 +10,12 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.state.SettingsText;
 import pintail.protocol.text.Texts;
 
-/** A backup's settings, but for those that say where a cluster is: a trial restore must not reach the real one. */
-record KeptSettings(String text, List<String> dropped) {
-    private static final Set<Setting> OF_THE_PLACE = EnumSet.of(
+/**
+ * The settings of a restored cluster: the backup's, except those that say where a cluster is, since a trial restore
+ * must not reach the real one.
+ */
+record RestoredSettings(String text, List<String> dropped) {
+    private static final Set<Setting> LOCATION_SETTINGS = EnumSet.of(
             Setting.STORE_URL,
             Setting.BROKER_URL,
             Setting.LISTEN,
@@ -24,14 +27,14 @@ record KeptSettings(String text, List<String> dropped) {
             Setting.TLS_TRUST,
             Setting.PROVISION_LISTEN);
 
-    /** {@code dropped} names the keys whose values in the backup gave way. */
-    static KeptSettings of(String backupText, Settings target) {
+    /** {@code dropped} names the keys whose values in the backup were not taken. */
+    static RestoredSettings of(String backupText, Settings target) {
         Settings backup = Settings.parse(backupText);
         Map<Setting, String> own = new EnumMap<>(Setting.class);
-        OF_THE_PLACE.stream()
+        LOCATION_SETTINGS.stream()
                 .filter(setting -> !backup.text(setting).equals(target.text(setting)))
                 .forEach(setting -> own.put(setting, target.text(setting)));
-        return new KeptSettings(
+        return new RestoredSettings(
                 SettingsText.set(Texts.withoutByteOrderMark(backupText), own),
                 own.keySet().stream()
                         .filter(setting -> !backup.text(setting).equals(setting.defaultValue()))

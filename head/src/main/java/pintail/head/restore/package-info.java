@@ -1,0 +1,4 @@
+/**
+ * {@code ducc restore}, which makes a state folder from a backup. Start with {@link pintail.head.restore.Restoration}.
+ */
+package pintail.head.restore;
