@@ -25,7 +25,7 @@ public final class FrameworkContext {
     /** By then the head has stopped, unless the shutdown was given up. */
     private static final Duration SHUTDOWN = Duration.ofMinutes(1);
 
-    private final Map<String, RecordStore<?>> shelves = new TreeMap<>();
+    private final Map<String, RecordStore<?>> stores = new TreeMap<>();
     private final List<Runnable> effects = new ArrayList<>();
     private final OrMap map;
     private final Frameworks.Parts parts;
@@ -47,7 +47,7 @@ public final class FrameworkContext {
     /** Loads it, so call this once, in {@link FrameworkPlugin#restore}. */
     public <T> RecordStore<T> store(String name, Class<T> type) {
         RecordStore<T> store = new RecordStore<>(parts.database(), name, type);
-        shelves.put(name, store);
+        stores.put(name, store);
         return store;
     }
 
@@ -116,7 +116,7 @@ public final class FrameworkContext {
         if (map.isShuttingDown()) {
             closedUntil = now().plus(SHUTDOWN);
         }
-        return shelves.values().stream()
+        return stores.values().stream()
                 .flatMap(store -> store.takeWrites().stream())
                 .toList();
     }

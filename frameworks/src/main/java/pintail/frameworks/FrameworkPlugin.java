@@ -5,7 +5,10 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.work.FrameworkType;
 
-/** One way of hosting frameworks. All its methods run on the writer's thread, so they never wait and never throw. */
+/**
+ * Hosts one type of framework: applications, YARN or Mesos. All its methods run on the writer's thread, so they never
+ * wait and never throw.
+ */
 public interface FrameworkPlugin {
     FrameworkType type();
 

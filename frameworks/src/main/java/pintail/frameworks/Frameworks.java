@@ -31,7 +31,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.FrameworkType;
 
-/** Ties the tenants to the orchestrator's writer, so that what they remember never disagrees with the OR map. */
+/** Runs the framework plugins on the orchestrator's writer, so that their records never disagree with the OR map. */
 public final class Frameworks implements CommitParticipant {
     private static final Logger LOG = LoggerFactory.getLogger(Frameworks.class);
     private static final Duration TICK = Duration.ofMillis(250);

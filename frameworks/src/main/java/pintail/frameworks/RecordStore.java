@@ -18,22 +18,24 @@ public final class RecordStore<T> {
     private final NavigableMap<String, T> records = new TreeMap<>();
     private final SortedSet<String> unsaved = new TreeSet<>();
     private final Database database;
-    private final String shelf;
 
-    RecordStore(Database database, String shelf, Class<T> type) {
+    /** The table's column {@code shelf}. */
+    private final String kind;
+
+    RecordStore(Database database, String kind, Class<T> type) {
         this.database = database;
-        this.shelf = shelf;
+        this.kind = kind;
         database.read(() -> database.sql()
                         .sql("select name, body from framework_record where shelf = ?")
-                        .param(shelf)
+                        .param(kind)
                         .query((row, number) -> Map.entry(row.getString(1), Json.read(row.getString(2), type)))
                         .list())
                 .forEach(row -> records.put(row.getKey(), row.getValue()));
     }
 
-    /** The records as they are stored, for use before any tenant runs. */
-    public static <T> Collection<T> stored(Database database, String shelf, Class<T> type) {
-        return new RecordStore<>(database, shelf, type).all().values();
+    /** The records as they are stored, for use before any plugin runs. */
+    public static <T> Collection<T> stored(Database database, String kind, Class<T> type) {
+        return new RecordStore<>(database, kind, type).all().values();
     }
 
     public Optional<T> find(String name) {
@@ -69,13 +71,13 @@ public final class RecordStore<T> {
         return record == null
                 ? () -> database.sql()
                         .sql("delete from framework_record where shelf = ? and name = ?")
-                        .params(shelf, name)
+                        .params(kind, name)
                         .update()
                 : () -> database.upsert(
                         "update framework_record set body = ? where shelf = ? and name = ?",
                         "insert into framework_record (body, shelf, name) values (?, ?, ?)",
                         Json.write(record),
-                        shelf,
+                        kind,
                         name);
     }
 }

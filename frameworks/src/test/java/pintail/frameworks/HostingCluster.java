@@ -3,7 +3,7 @@ package pintail.frameworks;
 import java.util.List;
 import pintail.servicesmanager.PlannedCluster;
 
-/** A cluster with one tenant. */
+/** A cluster with one plugin. */
 public abstract class HostingCluster extends PlannedCluster {
     public Frameworks frameworks;
 

@@ -21,8 +21,7 @@ import pintail.protocol.service.StartMode;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Failures;
+import pintail.servicesmanager.registry.InstanceFailures;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.OptionChanges;
 import pintail.servicesmanager.registry.Revisions;
@@ -30,6 +29,7 @@ import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
+import pintail.servicesmanager.registry.ServiceReason;
 
 /** Takes users' requests about services. It checks them on the caller's thread, not the writer's. */
 public final class ServiceController {
@@ -122,7 +122,8 @@ public final class ServiceController {
         changes.forbid(
                 EnumSet.of(WorkOption.NAME, WorkOption.INHERITED_ENV), "cannot change: register another service");
 
-        InstanceTemplate draft = ScalingPolicy.OPTIONS.containsAll(named) ? seen.template() : redrawn(seen, changes);
+        InstanceTemplate draft =
+                ScalingPolicy.OPTIONS.containsAll(named) ? seen.template() : changedTemplate(seen, changes);
         ScalingPolicy policy = seen.policy().changedBy(changes, draft.scaledByPinger());
         requireOnePinger(policy, draft);
         return change(caller, seen, service -> {
@@ -152,7 +153,7 @@ public final class ServiceController {
         });
     }
 
-    private InstanceTemplate redrawn(Service service, Options changes) {
+    private InstanceTemplate changedTemplate(Service service, Options changes) {
         Options options = OptionChanges.applied(Options.of(service.template().options()), changes)
                 .without(ScalingPolicy.OPTIONS);
         return new InstanceTemplate(0, options.toJson(), validation.instance(service.owner(), service.name(), options));
@@ -204,12 +205,12 @@ public final class ServiceController {
 
     private Service enabled(Service service) {
         requireMayRun.accept(service.id());
-        return service.after(ServiceLifecycle.Event.ENABLE, Cause.NONE).with(Failures.NONE);
+        return service.after(ServiceLifecycle.Event.ENABLE, ServiceReason.NONE).with(InstanceFailures.NONE);
     }
 
     /** An earlier reason stands. */
     public ServiceView disable(Caller caller, String reference) {
-        Cause cause = Cause.of(caller.origin().actor() + " has forbidden new instances");
+        ServiceReason cause = ServiceReason.of(caller.origin().actor() + " has forbidden new instances");
         return change(
                 caller,
                 managed(caller, reference, "disable"),

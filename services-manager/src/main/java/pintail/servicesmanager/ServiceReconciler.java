@@ -28,27 +28,30 @@ import pintail.servicesmanager.dependants.Dependants;
 import pintail.servicesmanager.dependants.ServiceAvailability;
 import pintail.servicesmanager.instances.HealthCheckEvaluator;
 import pintail.servicesmanager.instances.InstanceFailurePolicy;
-import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.instances.InstanceLauncher;
 import pintail.servicesmanager.instances.ReplicaController;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.publication.ServiceSnapshot;
-import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
 import pintail.servicesmanager.registry.ServiceOverrides;
+import pintail.servicesmanager.registry.ServiceRegistry;
 
-/** Keeps services and their dependants as they should be. It is for the writer's thread, and for one load of the map. */
+/**
+ * Brings services, their instances and the work that needs them to their wanted state, within each commit. It is for
+ * the writer's thread, and for one load of the map.
+ */
 final class ServiceReconciler {
     /** By then the head has stopped, unless the shutdown was given up. */
     private static final Duration SHUTDOWN = Duration.ofMinutes(1);
 
     private static final int USERS_SHOWN = 100;
 
-    private final TreeSet<ServiceName> unsettled = new TreeSet<>();
-    private final SortedSet<WorkId> untold = new TreeSet<>();
+    private final TreeSet<ServiceName> dirtyServices = new TreeSet<>();
+    private final SortedSet<WorkId> dirtyDependants = new TreeSet<>();
     private final Set<ServiceName> unpublished = new TreeSet<>();
-    private final Registry registry;
-    private final Instances instances;
+    private final ServiceRegistry registry;
+    private final InstanceLauncher instances;
     private final Dependants dependants;
     private final InstanceFailurePolicy failurePolicy;
     private final HealthCheckEvaluator healthChecks;
@@ -56,7 +59,8 @@ final class ServiceReconciler {
     private final InstantSource clock;
     private Instant closedUntil = Instant.EPOCH;
 
-    ServiceReconciler(OrMap map, Registry registry, Instances instances, Settings settings, InstantSource clock) {
+    ServiceReconciler(
+            OrMap map, ServiceRegistry registry, InstanceLauncher instances, Settings settings, InstantSource clock) {
         this.registry = registry;
         this.instances = instances;
         this.clock = clock;
@@ -64,11 +68,11 @@ final class ServiceReconciler {
         failurePolicy = new InstanceFailurePolicy(instances, dependants, clock);
         healthChecks = new HealthCheckEvaluator(instances, failurePolicy, settings, clock);
         replicas = new ReplicaController(instances, dependants, clock);
-        map.works().values().forEach(this::notice);
-        registry.all().forEach(service -> put(wasCancelled(map, service) ? asleep(service) : service));
+        map.works().values().forEach(this::onWorkChanged);
+        registry.all().forEach(service -> put(wasCancelled(map, service) ? withoutLinger(service) : service));
         registry.all()
-                .forEach(service ->
-                        dependants.supply(service.name(), ServiceAvailability.of(service, Optional.empty(), map)));
+                .forEach(service -> dependants.updateAvailability(
+                        service.name(), ServiceAvailability.of(service, Optional.empty(), map)));
     }
 
     /** Only a start that is not warm ends an instance behind the registry's back. */
@@ -79,44 +83,44 @@ final class ServiceReconciler {
     }
 
     /** After a shutdown or a cold start, no instance is started only to linger. */
-    private static Service asleep(Service service) {
+    private static Service withoutLinger(Service service) {
         return service.with(
                 service.overrides().withUse(false, service.overrides().lastUse()));
     }
 
-    Registry registry() {
+    ServiceRegistry registry() {
         return registry;
     }
 
     void put(Service service) {
         registry.put(service);
-        unsettled.add(service.name());
-        claim(service.name(), service);
+        dirtyServices.add(service.name());
+        updateNeeds(service.name(), service);
     }
 
-    private void claim(ServiceName name, @Nullable Service service) {
+    private void updateNeeds(ServiceName name, @Nullable Service service) {
         List<ServiceName> needs = Optional.ofNullable(service)
                 .filter(present -> present.wanted() > 0 && present.enabled())
                 .map(present -> present.template().needs())
                 .orElse(List.of());
-        unsettled.addAll(dependants.claim(name, needs));
+        dirtyServices.addAll(dependants.updateNeeds(name, needs));
     }
 
     void remove(OrMap map, Service service, String why) {
-        service.instances().forEach(instance -> instances.retire(map, service, instance, why));
+        service.instances().forEach(instance -> instances.stop(map, service, instance, why));
         registry.remove(service);
-        unsettled.add(service.name());
+        dirtyServices.add(service.name());
     }
 
-    void take(OrMap map, ShareId keeper, InstanceReport report) {
-        WorkProcess process = map.find(keeper).filter(WorkProcess::wanted).orElse(null);
-        Service service = map.find(keeper.work())
+    void onReport(OrMap map, ShareId sidecar, InstanceReport report) {
+        WorkProcess process = map.find(sidecar).filter(WorkProcess::wanted).orElse(null);
+        Service service = map.find(sidecar.work())
                 .flatMap(work -> work.spec().as(InstanceWorkload.class))
                 .flatMap(instance -> registry.find(instance.service()))
                 .orElse(null);
         if (process != null && service != null) {
-            service.instance(keeper.work())
-                    .ifPresent(instance -> put(healthChecks.take(map, service, instance, process, report)));
+            service.instance(sidecar.work())
+                    .ifPresent(instance -> put(healthChecks.onReport(map, service, instance, process, report)));
         }
     }
 
@@ -128,29 +132,29 @@ final class ServiceReconciler {
     void settle(OrMap map) {
         if (map.isShuttingDown()) {
             closedUntil = clock.instant().plus(SHUTDOWN);
-            registry.all().forEach(service -> put(asleep(service)));
+            registry.all().forEach(service -> put(withoutLinger(service)));
         }
         while (true) {
-            map.takeNews().forEach(id -> map.find(id).ifPresent(this::notice));
-            if (!unsettled.isEmpty()) {
-                settle(map, requireNonNull(unsettled.pollFirst()));
-            } else if (!untold.isEmpty()) {
-                List<WorkId> due = List.copyOf(untold);
-                untold.clear();
-                due.forEach(id -> map.find(id).ifPresent(work -> dependants.tell(map, work)));
+            map.takeNews().forEach(id -> map.find(id).ifPresent(this::onWorkChanged));
+            if (!dirtyServices.isEmpty()) {
+                settle(map, requireNonNull(dirtyServices.pollFirst()));
+            } else if (!dirtyDependants.isEmpty()) {
+                List<WorkId> due = List.copyOf(dirtyDependants);
+                dirtyDependants.clear();
+                due.forEach(id -> map.find(id).ifPresent(work -> dependants.reconcile(map, work)));
             } else {
                 return;
             }
         }
     }
 
-    private void notice(Work work) {
-        unsettled.addAll(dependants.notice(work));
+    private void onWorkChanged(Work work) {
+        dirtyServices.addAll(dependants.updateUser(work));
         if (!work.spec().trigger().needs().isEmpty()) {
-            untold.add(work.id());
+            dirtyDependants.add(work.id());
         }
         if (work.workload() instanceof InstanceWorkload instance) {
-            unsettled.add(instance.service());
+            dirtyServices.add(instance.service());
             if (work.completed()) {
                 healthChecks.forget(work.id());
             }
@@ -161,19 +165,19 @@ final class ServiceReconciler {
         Service service = registry.find(name).orElse(null);
         ServiceAvailability availability = null;
         if (service != null) {
-            service = replicas.thinOut(map, withUse(failurePolicy.collect(map, service)));
-            service = clock.instant().isBefore(closedUntil) ? service : replicas.fill(map, service);
+            service = replicas.stopSurplus(map, withUse(failurePolicy.collectEnded(map, service)));
+            service = clock.instant().isBefore(closedUntil) ? service : replicas.startMissing(map, service);
             registry.put(service);
             availability = ServiceAvailability.of(
                     service, dependants.worstOf(service.template().needs()), map);
         }
-        claim(name, service);
+        updateNeeds(name, service);
         unpublished.add(name);
-        if (dependants.supply(name, availability)) {
-            untold.addAll(dependants.usersOf(name));
+        if (dependants.updateAvailability(name, availability)) {
+            dirtyDependants.addAll(dependants.usersOf(name));
             registry.all().stream()
                     .filter(other -> other.template().needs().contains(name))
-                    .forEach(other -> unsettled.add(other.name()));
+                    .forEach(other -> dirtyServices.add(other.name()));
         }
     }
 
@@ -210,7 +214,7 @@ final class ServiceReconciler {
     }
 
     /** Has each of these published again, or withdrawn if it is not registered. */
-    void review(Collection<ServiceName> names) {
-        unsettled.addAll(names);
+    void markDirty(Collection<ServiceName> names) {
+        dirtyServices.addAll(names);
     }
 }

@@ -17,25 +17,29 @@ import pintail.protocol.service.InstanceReport;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.servicesmanager.instances.HealthCheckEvaluator;
-import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.instances.InstanceLauncher;
 import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.registry.Registry;
+import pintail.servicesmanager.registry.ServiceRegistry;
 import pintail.servicesmanager.registry.ServiceStore;
 import pintail.servicesmanager.registry.SqlServiceStore;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Ties the registry to the orchestrator's writer, the broker and the clock. */
+/** Starts the services manager, and connects it to the orchestrator's writer, the broker and the clock. */
 public final class ServicesManager implements CommitParticipant {
     private final ServiceStore store;
-    private final Instances instances;
+    private final InstanceLauncher instances;
     private final ServiceCatalog catalog;
     private final Settings settings;
     private final InstantSource clock;
     private @Nullable ServiceReconciler reconciler;
 
     ServicesManager(
-            ServiceStore store, Instances instances, ServiceCatalog catalog, Settings settings, InstantSource clock) {
+            ServiceStore store,
+            InstanceLauncher instances,
+            ServiceCatalog catalog,
+            Settings settings,
+            InstantSource clock) {
         this.store = store;
         this.instances = instances;
         this.catalog = catalog;
@@ -54,7 +58,7 @@ public final class ServicesManager implements CommitParticipant {
         ServiceCatalog catalog = new ServiceCatalog(access.published());
         ServicesManager manager = new ServicesManager(
                 new SqlServiceStore(database),
-                new Instances(control.factory(), control.accounting()),
+                new InstanceLauncher(control.factory(), control.accounting()),
                 catalog,
                 settings,
                 clock);
@@ -67,7 +71,7 @@ public final class ServicesManager implements CommitParticipant {
                     .flatMap(work -> work.spec().as(InstanceWorkload.class))
                     .orElse(null);
             if (instance != null) {
-                writer.offer(map -> manager.reconciler().take(map, sidecar, report.message()));
+                writer.offer(map -> manager.reconciler().onReport(map, sidecar, report.message()));
                 if (instance.spec().hasPinger()) {
                     catalog.countsOf(instance.service())
                             .ifPresent(counts -> messenger.send(QueueAddress.process(sidecar), counts));
@@ -94,8 +98,8 @@ public final class ServicesManager implements CommitParticipant {
     @Override
     public void restore(OrMap map) {
         reconciler = new ServiceReconciler(
-                map, new Registry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
-        reconciler.review(catalog.names());
+                map, new ServiceRegistry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
+        reconciler.markDirty(catalog.names());
     }
 
     @Override

@@ -3,11 +3,11 @@ package pintail.servicesmanager;
 import java.util.function.Function;
 import pintail.orchestrator.database.Database;
 import pintail.protocol.service.ServiceId;
-import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
+import pintail.servicesmanager.registry.ServiceReason;
+import pintail.servicesmanager.registry.ServiceRegistry;
 import pintail.servicesmanager.registry.SqlServiceStore;
 
 /** Changes services in a store on which no services manager runs yet. */
@@ -23,12 +23,12 @@ public record StoredServices(Database database) {
     /** Its instances run on. An earlier reason stands. */
     public void disable(ServiceId id, String why) {
         change(service -> service.id().equals(id)
-                ? service.overrides().after(ServiceLifecycle.Event.DISABLE, Cause.of(why))
+                ? service.overrides().after(ServiceLifecycle.Event.DISABLE, ServiceReason.of(why))
                 : service.overrides());
     }
 
     private void change(Function<Service, ServiceOverrides> change) {
-        Registry registry = new Registry(new SqlServiceStore(database), 1);
+        ServiceRegistry registry = new ServiceRegistry(new SqlServiceStore(database), 1);
         registry.all().forEach(service -> registry.put(service.with(change.apply(service))));
         registry.takeWrites().ifPresent(database::commit);
     }

@@ -99,7 +99,7 @@ class HealthTest extends ServedCluster {
     }
 
     @Test
-    void healthExpiresThoughTheKeeperRepeatsItsLastResult() {
+    void healthExpiresThoughTheSidecarRepeatsItsLastResult() {
         serve("web", "");
         WorkId instance = instance("web", 0);
         silence(12);

@@ -13,7 +13,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceState;
 
-/** Whatever befalls two services, the registry agrees with the map, and they recover once it is over. */
+/** Whatever happens to two services, the registry agrees with the map, and they recover once it is over. */
 class RandomEventsTest extends ServedCluster {
     private static final List<String> NAMES = List.of("db", "web");
 

@@ -36,7 +36,7 @@ class RollTest extends ServedCluster {
     }
 
     @Test
-    void aSuccessorThatDiesUndoesTheChangeButNotTheRules() {
+    void aSuccessorThatDiesUndoesTheChangeButNotTheScalingPolicy() {
         serve("web", "'instances': 2, 'start_first': true");
         List<HostPort> addresses = view("web").replicas().addresses();
 
@@ -68,7 +68,7 @@ class RollTest extends ServedCluster {
     }
 
     @Test
-    void aSuccessorWithNoRoomSaysSoAndGivesUp() {
+    void aSuccessorThatGetsNoShareSaysSoAndGivesUp() {
         serve("web", "'memory': '40G', 'instances': 2, 'start_first': true");
 
         modify("web", "'command': ['serve2']");
@@ -150,7 +150,7 @@ class RollTest extends ServedCluster {
     }
 
     @Test
-    void aMisledInstanceGivesUpItsRoomIfThereIsNoOther() {
+    void anInstanceWithAStaleAddressGivesUpItsShareIfThereIsNoOther() {
         serve("db", "");
         serve("web", "'needs': 'db', 'memory': '40G', 'instances': 2, 'start_first': true");
 

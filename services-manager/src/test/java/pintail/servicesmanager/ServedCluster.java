@@ -30,11 +30,11 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
-import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.instances.InstanceLauncher;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.registry.SqlServiceStore;
 
-/** A cluster with the services manager, and the test as its agents and keepers. */
+/** A cluster with the services manager, and the test as its agents and sidecars. */
 abstract class ServedCluster extends PlannedCluster {
     static final Caller OWNER = new Caller(new UserName("ops"), false);
     static final Caller STRANGER = new Caller(new UserName("guest"), false);
@@ -51,7 +51,7 @@ abstract class ServedCluster extends PlannedCluster {
         ServiceCatalog catalog = new ServiceCatalog(published);
         manager = new ServicesManager(
                 new SqlServiceStore(database),
-                new Instances(factory, supervisors.accounting()),
+                new InstanceLauncher(factory, supervisors.accounting()),
                 catalog,
                 Settings.DEFAULTS,
                 clock);
@@ -71,7 +71,7 @@ abstract class ServedCluster extends PlannedCluster {
         return Options.of(Json.MAPPER.readTree("{" + members.replace('\'', '"') + "}"));
     }
 
-    /** A second at a time, in which no keeper says anything. */
+    /** A second at a time, in which no sidecar says anything. */
     void silence(int seconds) {
         for (int second = 0; second < seconds; second++) {
             pass(Duration.ofSeconds(1));
@@ -237,8 +237,9 @@ abstract class ServedCluster extends PlannedCluster {
     }
 
     void repeatsItself(WorkId instance) {
-        ShareId keeper = processOf(instance).orElseThrow().id();
+        ShareId sidecar = processOf(instance).orElseThrow().id();
         change(map -> manager.reconciler()
-                .take(map, keeper, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null, false)));
+                .onReport(
+                        map, sidecar, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null, false)));
     }
 }

@@ -14,7 +14,7 @@ import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.Master;
 import pintail.protocol.text.Refusal;
 
-/** The head's side of the exchange with one application's registered master. */
+/** Answers the allocate heartbeats of one application's master, and holds one back until there is news. */
 final class AllocateHandler {
     private final ApplicationRecords records;
     private final FrameworkContext context;
@@ -43,7 +43,7 @@ final class AllocateHandler {
     /** Saves response 0 as the last answer. */
     void open() {
         AllocateState before = allocateState();
-        Master.Allocation first = before.answer() != null ? before.answer() : containers.handOver();
+        Master.Allocation first = before.answer() != null ? before.answer() : containers.firstAllocation();
         if (first.responseId() > 0) {
             throw Refusal.conflict("this master has registered and allocated already");
         }
@@ -63,7 +63,7 @@ final class AllocateHandler {
     }
 
     /** For a map that is being loaded again. */
-    void hangUp() {
+    void failWaitingHeartbeat() {
         if (poll != null) {
             poll.answer().completeExceptionally(Refusal.unavailable("the head is loading its state again"));
         }
@@ -82,17 +82,17 @@ final class AllocateHandler {
     }
 
     /** {@link #answerIfDue} completes the result. */
-    CompletableFuture<Master.Allocation> take(RequestValidator.Beat beat) {
+    CompletableFuture<Master.Allocation> take(RequestValidator.Heartbeat heartbeat) {
         AllocateState before = allocateState();
         Master.Allocation last = requireNonNull(before.answer());
-        List<ContainerRequest> requests = requireNonNullElse(beat.requests(), before.requests());
-        Set<Integer> released = Set.copyOf(beat.release());
+        List<ContainerRequest> requests = requireNonNullElse(heartbeat.requests(), before.requests());
+        Set<Integer> released = Set.copyOf(heartbeat.release());
         long kept = containers.all().stream()
                 .filter(container -> container.live()
                         && container.announced()
                         && !released.contains(container.view().id()))
                 .count();
-        if (beat.requests() != null
+        if (heartbeat.requests() != null
                 && kept + requests.stream().mapToLong(ContainerRequest::count).sum()
                         > RequestValidator.MAX_CONTAINERS) {
             throw Refusal.invalid(
@@ -103,11 +103,11 @@ final class AllocateHandler {
         save(new AllocateState(
                 last,
                 requests,
-                requireNonNullElse(beat.blacklist(), before.blacklist()),
-                requireNonNullElse(beat.memo(), before.memo())));
+                requireNonNullElse(heartbeat.blacklist(), before.blacklist()),
+                requireNonNullElse(heartbeat.memo(), before.memo())));
         poll = new Poll(
                 poll == null ? new CompletableFuture<>() : poll.answer(),
-                context.now().plus(beat.timeout()));
+                context.now().plus(heartbeat.timeout()));
         return poll.answer();
     }
 
@@ -124,7 +124,7 @@ final class AllocateHandler {
         }
         AllocateState before = allocateState();
         Master.Allocation answer =
-                containers.tell(requireNonNull(before.answer()).responseId() + 1);
+                containers.nextAllocation(requireNonNull(before.answer()).responseId() + 1);
         save(new AllocateState(answer, unmet, before.blacklist(), before.memo()));
         poll = null;
         context.afterCommit(() -> waiting.answer().complete(answer));

@@ -7,7 +7,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.applications.Master;
 
 /**
- * How things stand between the head and an application's master.
+ * The stored state of the allocate protocol between the head and an application's master.
  *
  * @param answer the last one, for a master that missed it; null until the present master registers
  * @param requests as the master knows them: a grant counts only once it has been told of it

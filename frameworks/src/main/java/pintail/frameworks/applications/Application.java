@@ -14,7 +14,7 @@ import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
 
 /**
- * What is kept of an application, from its id until it is forgotten.
+ * An application as it is stored, from the creation of its id until it is forgotten.
  *
  * @param attempts the oldest first
  */
@@ -37,7 +37,7 @@ record Application(
         return attempts.isEmpty() ? Optional.empty() : Optional.of(attempts.get(attempts.size() - 1));
     }
 
-    /** The one whose master may speak. */
+    /** The one whose master may make calls. */
     Optional<Attempt> currentAttempt() {
         return lastAttempt().filter(Attempt::live);
     }

@@ -4,5 +4,5 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import pintail.orchestrator.database.HeadAddress;
 
-/** What every application shares. {@code head} is empty until the web server listens. */
-record ApplicationContext(Timeouts timeouts, MasterTokens tokens, Supplier<Optional<HeadAddress>> head) {}
+/** The settings and services that all applications share. {@code head} is empty until the web server listens. */
+record ApplicationContext(ApplicationTimeouts timeouts, MasterTokens tokens, Supplier<Optional<HeadAddress>> head) {}

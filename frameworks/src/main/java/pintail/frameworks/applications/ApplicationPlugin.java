@@ -36,7 +36,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
 import pintail.transport.TokenSigner;
 
-/** Keeps a {@link ApplicationRunner} for each application that has not ended, and admits their masters. */
+/** Keeps an {@link ApplicationRunner} for each application that has not ended, and admits their masters. */
 public final class ApplicationPlugin implements FrameworkPlugin {
     private static final int MAX_NEW_PER_USER = 100;
     private static final int MAX_UNFINISHED_PER_USER = 1000;
@@ -57,7 +57,8 @@ public final class ApplicationPlugin implements FrameworkPlugin {
             TokenSigner signer,
             Supplier<Optional<HeadAddress>> head) {
         this.catalog = new ApplicationCatalog(published);
-        this.applicationContext = new ApplicationContext(Timeouts.of(settings), new MasterTokens(signer), head);
+        this.applicationContext =
+                new ApplicationContext(ApplicationTimeouts.of(settings), new MasterTokens(signer), head);
         this.works = works;
     }
 
@@ -68,7 +69,7 @@ public final class ApplicationPlugin implements FrameworkPlugin {
 
     @Override
     public void restore(FrameworkContext context) {
-        runners.values().forEach(ApplicationRunner::hangUp);
+        runners.values().forEach(ApplicationRunner::failWaitingHeartbeat);
         runners.clear();
         records = new ApplicationRecords(context, catalog);
         for (Application application : records.all(kept -> kept.submitted() != null && kept.outcome() == null)) {
@@ -180,13 +181,13 @@ public final class ApplicationPlugin implements FrameworkPlugin {
         return id;
     }
 
-    /** {@code scheduling} makes the record of the submission, once the work has its id. A repeat changes nothing. */
+    /** {@code submission} makes the record of the submission, once the work has its id. A repeat changes nothing. */
     void submit(
             FrameworkContext context,
             ApplicationId id,
             Work draft,
             FrameworkLaunch master,
-            Function<WorkId, Application.Submitted> terms) {
+            Function<WorkId, Application.Submitted> submission) {
         Application application = records().get(id);
         if (application.submitted() != null || application.outcome() != null) {
             return;
@@ -199,7 +200,7 @@ public final class ApplicationPlugin implements FrameworkPlugin {
                     draft.user() + " has " + MAX_UNFINISHED_PER_USER + " unfinished applications, which is the most");
         }
         WorkId work = context.create(draft).id();
-        Application accepted = application.with(terms.apply(work));
+        Application accepted = application.with(submission.apply(work));
         records().save(accepted);
         records().masters.put(id.value(), master);
         runners.put(work, new ApplicationRunner(records(), applicationContext, accepted));

@@ -12,7 +12,7 @@ import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.applications.ApplicationId;
 
-/** The applications' shelves, for one load of the map. */
+/** The stored records of all applications, for one load of the map. */
 final class ApplicationRecords {
     private static final int MAX_ENDED = 1000;
 

@@ -31,36 +31,36 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 
 /**
- * An application from its submission to its end. What it asks for follows from its records and its shares alone, so
- * {@link #advance} can be called at any time.
+ * Runs one application from its submission to its end. What it asks for follows from its records and its shares alone,
+ * so {@link #advance} can be called at any time.
  */
 final class ApplicationRunner {
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
     /** Each is saved with every grant. The others wait until these are met. */
     private static final int MAX_POSTED = 50;
 
-    /** Looks stop only while the store takes no changes, and then no master can be heard either. */
+    /** Checks stop only while the store takes no changes, and then no master can be heard either. */
     static final Duration OUTAGE = Duration.ofSeconds(20);
 
     private final ApplicationRecords records;
     private final FrameworkContext context;
     private final ApplicationId id;
     private final Application.Submitted submitted;
-    private final Timeouts timeouts;
+    private final ApplicationTimeouts timeouts;
     private final Attempts attempts;
     private final Containers containers;
     private final AllocateHandler allocateHandler;
     private final Map<String, Instant> wantedSince = new HashMap<>();
     private @Nullable Double progress;
     private boolean admitted;
-    private Instant nextLook;
+    private Instant nextCheck;
 
     ApplicationRunner(ApplicationRecords records, ApplicationContext applicationContext, Application application) {
         this.records = records;
         context = records.context;
         id = application.id();
-        nextLook = context.now();
+        nextCheck = context.now();
         submitted = requireNonNull(application.submitted());
         timeouts = applicationContext.timeouts();
         attempts = new Attempts(records, applicationContext, application);
@@ -100,12 +100,12 @@ final class ApplicationRunner {
         context.describe(submitted.work(), "", null, why);
     }
 
-    void hangUp() {
-        allocateHandler.hangUp();
+    void failWaitingHeartbeat() {
+        allocateHandler.failWaitingHeartbeat();
     }
 
     void tick() {
-        if (admitted && !context.now().isBefore(nextLook)) {
+        if (admitted && !context.now().isBefore(nextCheck)) {
             advance();
         }
     }
@@ -118,7 +118,7 @@ final class ApplicationRunner {
                 .collect(Collectors.partitioningBy(
                         share -> requireNonNull(share.frameworkShare()).ask().equals(Attempts.ASK)));
         List<WorkProcess> masters = requireNonNull(shares.get(true));
-        if (context.now().isAfter(nextLook.plus(OUTAGE))) {
+        if (context.now().isAfter(nextCheck.plus(OUTAGE))) {
             attempts.heardFromMaster();
             containers.restartClocks();
         }
@@ -148,8 +148,8 @@ final class ApplicationRunner {
         context.ask(submitted.work(), wantsMaster ? List.of(attempts.ask()) : asks);
         context.describe(submitted.work(), records.get(id).trackingUrl(), progress, noteOn(current));
         allocateHandler.answerIfDue(unmet);
-        Instant soon = context.now().plus(LOOK_AGAIN);
-        nextLook = allocateHandler.due().filter(soon::isAfter).orElse(soon);
+        Instant soon = context.now().plus(CHECK_INTERVAL);
+        nextCheck = allocateHandler.due().filter(soon::isAfter).orElse(soon);
     }
 
     private List<Ask> asksFor(List<ContainerRequest> unmet) {
@@ -189,7 +189,7 @@ final class ApplicationRunner {
     /** Returns response 0, and the memo. */
     AllocateState register(long attempt, Attempt.Contact contact) {
         advance();
-        Attempt current = speaking(attempt);
+        Attempt current = requireCurrent(attempt);
         allocateHandler.open();
         records.save(records.get(id).with(current.registered(contact)));
         advance();
@@ -198,45 +198,45 @@ final class ApplicationRunner {
 
     /** {@code objection} to its asks counts only if the heartbeat is no repeat. */
     CompletableFuture<Master.Allocation> allocate(
-            long attempt, RequestValidator.Beat beat, Optional<Refusal> objection) {
-        var unused = registered(attempt);
-        Optional<Master.Allocation> replay = allocateHandler.replayFor(beat.responseId());
+            long attempt, RequestValidator.Heartbeat heartbeat, Optional<Refusal> objection) {
+        var unused = requireRegistered(attempt);
+        Optional<Master.Allocation> replay = allocateHandler.replayFor(heartbeat.responseId());
         if (replay.isPresent()) {
             return CompletableFuture.completedFuture(replay.get());
         }
         if (objection.isPresent()) {
             throw objection.get();
         }
-        CompletableFuture<Master.Allocation> answer = allocateHandler.take(beat);
-        progress = beat.progress() != null ? beat.progress() : progress;
+        CompletableFuture<Master.Allocation> answer = allocateHandler.take(heartbeat);
+        progress = heartbeat.progress() != null ? heartbeat.progress() : progress;
         advance();
         return answer;
     }
 
     ContainerView launch(long attempt, int container, String name, FrameworkLaunch launch) {
-        var unused = registered(attempt);
+        var unused = requireRegistered(attempt);
         return containers.launch(container, name, launch);
     }
 
     void stop(long attempt, int container) {
-        var unused = registered(attempt);
+        var unused = requireRegistered(attempt);
         containers.release(container, "stopped by its master");
     }
 
     /** The work ends once the master has exited, so that the last of its output is not cut off. */
-    void finish(long attempt, Attempt.Verdict verdict, String trackingUrl) {
-        if (records.get(id).currentAttempt().map(Attempt::verdict).equals(Optional.of(verdict))) {
+    void finish(long attempt, Attempt.FinalReport finalReport, String trackingUrl) {
+        if (records.get(id).currentAttempt().map(Attempt::finalReport).equals(Optional.of(finalReport))) {
             return;
         }
-        records.save(records.get(id).with(registered(attempt).finished(verdict, trackingUrl)));
-        progress = verdict.status() == FinalStatus.SUCCEEDED ? Double.valueOf(1) : progress;
+        records.save(records.get(id).with(requireRegistered(attempt).finished(finalReport, trackingUrl)));
+        progress = finalReport.status() == FinalStatus.SUCCEEDED ? Double.valueOf(1) : progress;
         containers
                 .all()
                 .forEach(container -> containers.release(container.view().id(), "its master has finished"));
         advance();
     }
 
-    private Attempt speaking(long number) {
+    private Attempt requireCurrent(long number) {
         Attempt attempt = records.get(id)
                 .currentAttempt()
                 .filter(current -> current.number() == number && work().active())
@@ -248,8 +248,8 @@ final class ApplicationRunner {
         return attempt;
     }
 
-    private Attempt registered(long number) {
-        Attempt attempt = speaking(number);
+    private Attempt requireRegistered(long number) {
+        Attempt attempt = requireCurrent(number);
         if (attempt.state() == State.LAUNCHED) {
             throw Refusal.conflict("this master has not registered");
         }

@@ -30,7 +30,10 @@ import pintail.protocol.units.Cpus;
 import pintail.protocol.work.FrameworkType;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What users can do with applications. It checks their requests on their own threads. */
+/**
+ * Takes users' requests to create, submit and kill applications. It checks them on the caller's thread, not the
+ * writer's.
+ */
 public final class Applications {
     private static final int DEFAULT_ATTEMPTS = 2;
     private static final int MAX_ATTEMPTS = 100;
@@ -39,7 +42,7 @@ public final class Applications {
     private static final long MASTER_MILLI_CPUS = 100;
 
     private final Frameworks frameworks;
-    private final ApplicationPlugin tenant;
+    private final ApplicationPlugin plugin;
     private final Parts parts;
     private final Resources defaults;
     private final Masters masters;
@@ -51,17 +54,17 @@ public final class Applications {
             Controller controller,
             WorkCatalog works) {}
 
-    public Applications(Frameworks frameworks, ApplicationPlugin tenant, Parts parts, Settings settings) {
+    public Applications(Frameworks frameworks, ApplicationPlugin plugin, Parts parts, Settings settings) {
         this.frameworks = frameworks;
-        this.tenant = tenant;
+        this.plugin = plugin;
         this.parts = parts;
         long memory = settings.size(Setting.DEFAULT_MEMORY);
         this.defaults = Resources.of(memory, MASTER_MILLI_CPUS);
-        this.masters = new Masters(frameworks, tenant, parts.explainer(), Resources.of(memory, Cpus.ONE));
+        this.masters = new Masters(frameworks, plugin, parts.explainer(), Resources.of(memory, Cpus.ONE));
     }
 
     public ApplicationCatalog catalog() {
-        return tenant.catalog;
+        return plugin.catalog;
     }
 
     public Masters masters() {
@@ -71,7 +74,7 @@ public final class Applications {
     public NewApplication create(Caller caller) {
         parts.submissions().requireOpen();
         return new NewApplication(
-                frameworks.call(context -> tenant.create(context, caller.user())),
+                frameworks.call(context -> plugin.create(context, caller.user())),
                 catalog().largestShare(caller.user()));
     }
 
@@ -114,7 +117,7 @@ public final class Applications {
         }
         frameworks.run(context -> {
             parts.submissions().requireOpen();
-            tenant.submit(
+            plugin.submit(
                     context,
                     id,
                     draft,
@@ -139,7 +142,7 @@ public final class Applications {
                     application.user(), List.of(), "kill", application.id().value());
         }
         frameworks
-                .call(context -> tenant.withdraw(
+                .call(context -> plugin.withdraw(
                         context,
                         application.id(),
                         "canceled by " + caller.origin().actor()))

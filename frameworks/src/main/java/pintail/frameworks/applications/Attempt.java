@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static pintail.frameworks.applications.AttemptLifecycle.ATTEMPT;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.applications.AttemptLifecycle.Event;
@@ -21,7 +22,7 @@ import pintail.protocol.work.Completion;
  *
  * @param headUrl where it was told to find the head
  * @param contact null until it registers
- * @param verdict null until it finishes
+ * @param finalReport null until it finishes
  */
 record Attempt(
         int number,
@@ -31,11 +32,11 @@ record Attempt(
         String headUrl,
         @JsonIgnore State state,
         @Nullable Contact contact,
-        @Nullable Verdict verdict,
+        @JsonProperty("verdict") @Nullable FinalReport finalReport,
         @Nullable End end) {
     record Contact(String host, int port, String trackingUrl) {}
 
-    record Verdict(FinalStatus status, String diagnostics) {
+    record FinalReport(FinalStatus status, String diagnostics) {
         WorkOutcome outcome() {
             Completion completion = switch (status) {
                 case SUCCEEDED -> Completion.EndOfJob;
@@ -56,11 +57,12 @@ record Attempt(
 
     /** The state is not stored, and follows from the rest when the record is loaded. */
     Attempt {
-        state = state != null ? state : stateOfStored(contact, verdict, end);
+        state = state != null ? state : stateOfStored(contact, finalReport, end);
     }
 
-    private static State stateOfStored(@Nullable Contact contact, @Nullable Verdict verdict, @Nullable End end) {
-        if (verdict != null) {
+    private static State stateOfStored(
+            @Nullable Contact contact, @Nullable FinalReport finalReport, @Nullable End end) {
+        if (finalReport != null) {
             return end == null ? State.FINISHING : State.FINISHED;
         }
         if (end != null) {
@@ -84,11 +86,11 @@ record Attempt(
 
     Attempt registered(Contact given) {
         return new Attempt(
-                number, share, node, started, headUrl, ATTEMPT.next(state, Event.REGISTER), given, verdict, end);
+                number, share, node, started, headUrl, ATTEMPT.next(state, Event.REGISTER), given, finalReport, end);
     }
 
     /** An empty {@code trackingUrl} leaves the one that it registered. */
-    Attempt finished(Verdict given, String trackingUrl) {
+    Attempt finished(FinalReport given, String trackingUrl) {
         Contact known = requireNonNull(contact);
         Contact last = trackingUrl.isEmpty() ? known : new Contact(known.host(), known.port(), trackingUrl);
         return new Attempt(number, share, node, started, headUrl, ATTEMPT.next(state, Event.FINISH), last, given, end);
@@ -96,6 +98,6 @@ record Attempt(
 
     Attempt ended(End how) {
         State next = ATTEMPT.next(state, how.blame() == Blame.NONE ? Event.END : Event.FAIL);
-        return new Attempt(number, share, node, started, headUrl, next, contact, verdict, how);
+        return new Attempt(number, share, node, started, headUrl, next, contact, finalReport, how);
     }
 }

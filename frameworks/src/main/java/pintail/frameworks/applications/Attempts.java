@@ -32,10 +32,10 @@ final class Attempts {
     static final String ASK = "master";
 
     /** For a master that has finished to exit by itself. */
-    private static final Duration LAST_WORDS = Duration.ofSeconds(10);
+    private static final Duration EXIT_GRACE = Duration.ofSeconds(10);
 
     /** The other nodes may be full, or closed to its class. */
-    private static final Duration SHUNNING = Duration.ofMinutes(1);
+    private static final Duration AVOID_NODE_FOR = Duration.ofMinutes(1);
 
     private final ApplicationRecords records;
     private final FrameworkContext context;
@@ -92,11 +92,12 @@ final class Attempts {
         }
         boolean finishing = attempt.state() == AttemptLifecycle.State.FINISHING;
         Duration timeout =
-                finishing ? LAST_WORDS : applicationContext.timeouts().master();
+                finishing ? EXIT_GRACE : applicationContext.timeouts().master();
         boolean overdue = !context.now().isBefore(heard.plus(timeout));
         if (finishing) {
             if (overdue || !share.live()) {
-                context.end(submitted.work(), requireNonNull(attempt.verdict()).outcome());
+                context.end(
+                        submitted.work(), requireNonNull(attempt.finalReport()).outcome());
             }
         } else if (!share.live()) {
             String reason = share.reason();
@@ -140,8 +141,8 @@ final class Attempts {
         }
     }
 
-    static Ask askFor(Resources master, Set<NodeName> shunned) {
-        return new Ask(ASK, Ask.Kind.FIRM, 1, new ProcessNeeds(master, List.of()), shunned, null);
+    static Ask askFor(Resources master, Set<NodeName> avoided) {
+        return new Ask(ASK, Ask.Kind.FIRM, 1, new ProcessNeeds(master, List.of()), avoided, null);
     }
 
     /** For the next master, which keeps off the nodes where a launch has just failed if another could hold it. */
@@ -150,7 +151,7 @@ final class Attempts {
         Set<NodeName> failed = application.attempts().stream()
                 .filter(attempt -> attempt.end() != null
                         && attempt.end().blame() == Attempt.Blame.LAUNCH
-                        && context.now().isBefore(attempt.end().at().plus(SHUNNING)))
+                        && context.now().isBefore(attempt.end().at().plus(AVOID_NODE_FOR)))
                 .map(Attempt::node)
                 .collect(Collectors.toSet());
         boolean another = !failed.isEmpty()
@@ -167,14 +168,14 @@ final class Attempts {
     void conclude(WorkOutcome workOutcome, double progress) {
         Application application = records.get(id);
         Optional<Attempt> current = application.currentAttempt();
-        Attempt.Verdict verdict = current.map(Attempt::verdict)
+        Attempt.FinalReport finalReport = current.map(Attempt::finalReport)
                 .filter(given -> given.outcome().equals(workOutcome))
                 .orElse(null);
         Instant now = context.now();
         Application.Outcome outcome;
-        if (verdict != null) {
+        if (finalReport != null) {
             outcome = new Application.Outcome(
-                    ApplicationView.State.FINISHED, verdict.status(), verdict.diagnostics(), progress, now);
+                    ApplicationView.State.FINISHED, finalReport.status(), finalReport.diagnostics(), progress, now);
         } else if (workOutcome.completion() == Completion.LaunchFailure
                 || workOutcome.completion() == Completion.DriverProcessFailed) {
             outcome = new Application.Outcome(

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import pintail.protocol.Resources;
 
 /**
- * A master's ask, checked.
+ * A master's request for containers of one size, once it has been checked.
  *
  * @param key the same for the same ask, whatever its count
  */

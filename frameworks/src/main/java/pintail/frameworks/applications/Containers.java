@@ -126,7 +126,7 @@ final class Containers {
     }
 
     /** Ends are told until they are {@linkplain #forget acknowledged}, and all else once. */
-    Master.Allocation tell(long responseId) {
+    Master.Allocation nextAllocation(long responseId) {
         List<ContainerView> allocated = new ArrayList<>();
         List<ContainerView> completed = new ArrayList<>();
         List<ContainerView> preempted = new ArrayList<>();
@@ -145,7 +145,7 @@ final class Containers {
     }
 
     /** All that a new master has to know. It hears again of preemptions that are under way. */
-    Master.Allocation handOver() {
+    Master.Allocation firstAllocation() {
         List<Container> all = all();
         all.stream()
                 .filter(container -> container.notice() == Container.Notice.PREEMPTION_GIVEN)

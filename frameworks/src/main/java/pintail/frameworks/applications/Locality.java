@@ -14,7 +14,7 @@ import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.work.Constraint;
 
-/** Where a container should be. If it may {@code relax}, a wish that has waited widens. */
+/** The hosts and racks that a container should be on. If it may {@code relax}, the choice widens as it waits. */
 record Locality(List<NodeName> hosts, List<String> racks, boolean relax) {
     static final String RACK = "rack";
 

@@ -15,8 +15,9 @@ import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
- * Masters may hold a tenth of the cluster's memory, though a small cluster may have four, and never over half of any
- * resource or quota, since they do nothing without containers. Each user may have one in each class and pool regardless.
+ * Limits how many application masters run at once. They may hold a tenth of the cluster's memory, though a small
+ * cluster may have four, and never over half of any resource or quota, since they do nothing without containers. Each
+ * user may have one in each class and pool regardless.
  */
 final class MasterLimit {
     private static final int OF_A_SMALL_CLUSTER = 4;

@@ -7,7 +7,10 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** A master's token names its application and attempt, and opens nothing but their master routes. */
+/**
+ * Issues and verifies masters' tokens. One names its application and attempt, and opens nothing but their master
+ * routes.
+ */
 record MasterTokens(TokenSigner signer) {
     record Holder(ApplicationId application, long attempt) {}
 

@@ -21,31 +21,31 @@ import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 
-/** What applications' masters can do. It checks their requests on their own threads. */
+/** Takes the requests of application masters. It checks them on the caller's thread, not the writer's. */
 public final class Masters {
     /** A heartbeat whose answer was lost with a failed commit is given up this long after its wait. */
     private static final Duration LATE = Duration.ofSeconds(20);
 
     private final Frameworks frameworks;
-    private final ApplicationPlugin tenant;
+    private final ApplicationPlugin plugin;
     private final WaitExplainer explainer;
     private final Resources defaults;
 
-    Masters(Frameworks frameworks, ApplicationPlugin tenant, WaitExplainer explainer, Resources defaults) {
+    Masters(Frameworks frameworks, ApplicationPlugin plugin, WaitExplainer explainer, Resources defaults) {
         this.frameworks = frameworks;
-        this.tenant = tenant;
+        this.plugin = plugin;
         this.explainer = explainer;
         this.defaults = defaults;
     }
 
     /** Refuses any token but that of the application's current attempt, or of the one that finished it. */
     public Session admit(String application, String token) {
-        MasterTokens.Holder holder = tenant.applicationContext
+        MasterTokens.Holder holder = plugin.applicationContext
                 .tokens()
                 .verify(token)
                 .filter(given -> given.application().value().equals(application))
                 .orElseThrow(Masters::unknown);
-        Application known = tenant.catalog.find(application).orElseThrow(Masters::unknown);
+        Application known = plugin.catalog.find(application).orElseThrow(Masters::unknown);
         Attempt attempt = known.lastAttempt()
                 .filter(last -> last.number() == holder.attempt()
                         && (last.live() || last.state() == AttemptLifecycle.State.FINISHED))
@@ -78,7 +78,7 @@ public final class Masters {
         }
 
         private ApplicationRunner runner() {
-            return tenant.runnerOf(application.id());
+            return plugin.runnerOf(application.id());
         }
 
         public Master.Registration register(Master.Contact given) {
@@ -86,16 +86,16 @@ public final class Masters {
             AllocateState allocateState = frameworks.call(context -> runner().register(attempt.number(), contact));
             Master.Allocation first = requireNonNull(allocateState.answer());
             return new Master.Registration(
-                    tenant.catalog.largestShare(application.user()),
+                    plugin.catalog.largestShare(application.user()),
                     first.allocated(),
                     first.completed(),
                     allocateState.memo());
         }
 
         public CompletableFuture<Master.Allocation> allocate(Master.Heartbeat given) {
-            RequestValidator.Beat beat = RequestValidator.beat(given, defaults);
-            Work work = tenant.catalog.workOf(application).orElseThrow(Masters::unknown);
-            Optional<Refusal> objection = requireNonNullElse(beat.requests(), List.<ContainerRequest>of()).stream()
+            RequestValidator.Heartbeat heartbeat = RequestValidator.heartbeat(given, defaults);
+            Work work = plugin.catalog.workOf(application).orElseThrow(Masters::unknown);
+            Optional<Refusal> objection = requireNonNullElse(heartbeat.requests(), List.<ContainerRequest>of()).stream()
                     .map(ContainerRequest::each)
                     .distinct()
                     .flatMap(each ->
@@ -103,9 +103,9 @@ public final class Masters {
                                     .stream())
                     .findFirst();
             return frameworks
-                    .call(context -> runner().allocate(attempt.number(), beat, objection))
+                    .call(context -> runner().allocate(attempt.number(), heartbeat, objection))
                     .copy()
-                    .orTimeout(beat.timeout().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
+                    .orTimeout(heartbeat.timeout().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
                     .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
                             failure instanceof TimeoutException
                                     ? Refusal.unavailable("the head could not answer in time")
@@ -123,10 +123,10 @@ public final class Masters {
         }
 
         public void finish(Master.Verdict given) {
-            Attempt.Verdict verdict = RequestValidator.verdict(given);
+            Attempt.FinalReport finalReport = RequestValidator.finalReport(given);
             String trackingUrl = RequestValidator.trackingUrl(given.trackingUrl());
-            if (!verdict.equals(attempt.verdict())) {
-                frameworks.run(context -> runner().finish(attempt.number(), verdict, trackingUrl));
+            if (!finalReport.equals(attempt.finalReport())) {
+                frameworks.run(context -> runner().finish(attempt.number(), finalReport, trackingUrl));
             }
         }
     }

@@ -47,7 +47,7 @@ final class RequestValidator {
     private RequestValidator() {}
 
     /** A {@link Master.Heartbeat}, checked. What is null stays as it was. */
-    record Beat(
+    record Heartbeat(
             long responseId,
             @Nullable Double progress,
             @Nullable List<ContainerRequest> requests,
@@ -56,7 +56,7 @@ final class RequestValidator {
             @Nullable String memo,
             Duration timeout) {}
 
-    static Beat beat(Master.Heartbeat given, Resources defaults) {
+    static Heartbeat heartbeat(Master.Heartbeat given, Resources defaults) {
         Double progress = given.progress();
         if (progress != null && !(progress >= 0 && progress <= 1)) {
             throw Refusal.invalid("progress must be from 0 to 1");
@@ -65,7 +65,7 @@ final class RequestValidator {
         if (timeout.compareTo(MAX_WAIT) > 0) {
             throw Refusal.invalid("wait is over the longest, " + Durations.format(MAX_WAIT));
         }
-        return new Beat(
+        return new Heartbeat(
                 required("response_id", given.responseId()),
                 progress,
                 given.asks() == null ? null : requests(given.asks(), defaults),
@@ -187,12 +187,12 @@ final class RequestValidator {
     }
 
     /** A master that reports a long stack trace must still be able to finish. */
-    static Attempt.Verdict verdict(Master.Verdict given) {
+    static Attempt.FinalReport finalReport(Master.Verdict given) {
         FinalStatus status = requireNonNullElse(given.status(), FinalStatus.UNDEFINED);
         if (status == FinalStatus.UNDEFINED) {
             throw Refusal.invalid("status must be SUCCEEDED, FAILED or KILLED");
         }
-        return new Attempt.Verdict(
+        return new Attempt.FinalReport(
                 status, Texts.start(requireNonNullElse(given.diagnostics(), ""), MAX_DIAGNOSTICS_LENGTH));
     }
 

@@ -14,7 +14,7 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** Completes a configuration, and looks its parts up. */
+/** Fills in the defaults of a YARN configuration, and looks up its profiles and helpers. */
 final class FlexConfigs {
     static final int MAX_TASKS = 2000;
 
@@ -84,7 +84,7 @@ final class FlexConfigs {
             return shareOf(new FlexConfig.Daemon(helper.jvmMaxMemoryMB(), helper.cpus()));
         }
         return shareOf(requireNonNull(config.nodemanager()))
-                .plus(Size.of(profile(config, kind.name())).resources());
+                .plus(YarnResources.of(profile(config, kind.name())).resources());
     }
 
     static Resources shareOf(FlexConfig.Daemon daemon) {

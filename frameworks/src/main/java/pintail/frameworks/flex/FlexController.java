@@ -77,13 +77,13 @@ public final class FlexController {
         FlexController controller = new FlexController(frameworks, plugin, services, map, work, authenticator);
         authenticator.withholdFrom(controller::runsAs);
         services.checkBeforeEnabling(controller::requireTrusted);
-        map.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::poke);
+        map.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::requestPoll);
         return controller;
     }
 
     /** Call it before the services manager starts, which would otherwise restart the ResourceManager. */
     public static void disableUntrusted(Database database) {
-        RecordStore.stored(database, YarnDeployment.SHELF, YarnDeployment.class).stream()
+        RecordStore.stored(database, YarnDeployment.KIND, YarnDeployment.class).stream()
                 .filter(yarn -> !yarn.trusted())
                 .forEach(yarn -> new StoredServices(database).disable(yarn.service(), YarnDeployment.UNTRUSTED));
     }

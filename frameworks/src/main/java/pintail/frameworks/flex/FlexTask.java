@@ -16,16 +16,16 @@ import pintail.protocol.flex.FlexView.State;
 /**
  * A NodeManager or a helper that is wanted. It keeps its id through all its launches.
  *
- * @param place rises from one task to the next
+ * @param sequence rises from one task to the next
  * @param run null while it is pending
  */
 record FlexTask(
         FlexTaskId id,
-        long place,
+        @JsonProperty("place") long sequence,
         Kind kind,
         @JsonIgnore State state,
         @Nullable Run run,
-        Trouble trouble) {
+        @JsonProperty("trouble") LastFailure lastFailure) {
     /** Tasks of one kind can take each other's shares. {@code name} is a profile's, or a helper service's. */
     record Kind(String name, boolean helper, String constraint) {
         String askKey() {
@@ -34,7 +34,7 @@ record FlexTask(
     }
 
     /** One launch. {@code endpoints} are those that it was told of; {@code active} is there to store the state. */
-    record Run(ShareId share, int port, Endpoints endpoints, boolean active) {}
+    record Run(ShareId share, int port, ResourceManagerEndpoints endpoints, boolean active) {}
 
     /**
      * Why it was last launched again.
@@ -42,19 +42,25 @@ record FlexTask(
      * @param detail may quote what the program said, and so is not for everyone
      * @param streak its failures in a row
      */
-    record Trouble(String summary, String detail, int streak, Instant retry) {
-        static final Trouble NONE = new Trouble("", "", 0, Instant.EPOCH);
+    record LastFailure(String summary, String detail, int streak, Instant retry) {
+        static final LastFailure NONE = new LastFailure("", "", 0, Instant.EPOCH);
     }
 
     /** The state is not stored, and follows from {@code killable} and {@code run} when the record is loaded. */
     @JsonCreator
-    static FlexTask stored(FlexTaskId id, long place, Kind kind, @Nullable Run run, boolean killable, Trouble trouble) {
+    static FlexTask stored(
+            FlexTaskId id,
+            @JsonProperty("place") long sequence,
+            Kind kind,
+            @Nullable Run run,
+            boolean killable,
+            @JsonProperty("trouble") LastFailure lastFailure) {
         State state = run == null ? State.PENDING : run.active ? State.ACTIVE : State.STAGING;
-        return new FlexTask(id, place, kind, killable ? State.KILLABLE : state, run, trouble);
+        return new FlexTask(id, sequence, kind, killable ? State.KILLABLE : state, run, lastFailure);
     }
 
-    static FlexTask wanted(FlexTaskId id, long place, Kind kind) {
-        return new FlexTask(id, place, kind, TASK.initial(), null, Trouble.NONE);
+    static FlexTask wanted(FlexTaskId id, long sequence, Kind kind) {
+        return new FlexTask(id, sequence, kind, TASK.initial(), null, LastFailure.NONE);
     }
 
     @JsonProperty
@@ -62,24 +68,24 @@ record FlexTask(
         return state == State.KILLABLE;
     }
 
-    FlexTask launched(ShareId share, int port, Endpoints endpoints) {
-        return after(Event.LAUNCHED, new Run(share, port, endpoints, false), trouble);
+    FlexTask launched(ShareId share, int port, ResourceManagerEndpoints endpoints) {
+        return after(Event.LAUNCHED, new Run(share, port, endpoints, false), lastFailure);
     }
 
     FlexTask cameUp() {
         Run now = requireNonNull(run);
-        return after(Event.CAME_UP, new Run(now.share, now.port, now.endpoints, true), trouble);
+        return after(Event.CAME_UP, new Run(now.share, now.port, now.endpoints, true), lastFailure);
     }
 
-    FlexTask shareEnded(Trouble why) {
+    FlexTask shareEnded(LastFailure why) {
         return after(Event.SHARE_ENDED, null, why);
     }
 
     FlexTask flexedDown() {
-        return after(Event.FLEX_DOWN, run, trouble);
+        return after(Event.FLEX_DOWN, run, lastFailure);
     }
 
-    private FlexTask after(Event event, @Nullable Run latest, Trouble why) {
-        return new FlexTask(id, place, kind, TASK.next(state, event), latest, why);
+    private FlexTask after(Event event, @Nullable Run latest, LastFailure why) {
+        return new FlexTask(id, sequence, kind, TASK.next(state, event), latest, why);
     }
 }

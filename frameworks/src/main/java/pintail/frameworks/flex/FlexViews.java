@@ -40,7 +40,7 @@ record FlexViews(YarnPoller poller) {
         }
         Optional<ServiceView.Instance> instance = YarnPoller.instanceOf(snapshot.yarn(), service);
         HostPort web = instance.map(ServiceView.Instance::address).orElse(null);
-        Optional<Endpoints> endpoints = Optional.ofNullable(snapshot.report())
+        Optional<ResourceManagerEndpoints> endpoints = Optional.ofNullable(snapshot.report())
                 .map(YarnReport::endpoints)
                 .filter(known -> known.web().equals(web));
         String note = instance.isEmpty()
@@ -48,13 +48,13 @@ record FlexViews(YarnPoller poller) {
                 ? "its service has been modified, so the head does not use it" + remedy
                 : instance.isEmpty() || endpoints.isPresent()
                         ? service.control().reason()
-                        : poller.trouble();
+                        : poller.lastError();
         return new FlexView.ResourceManager(
                 service.name(),
                 service.state(),
                 instance.map(ServiceView.Instance::node).orElse(null),
                 web,
-                endpoints.map(Endpoints::clients).orElse(null),
+                endpoints.map(ResourceManagerEndpoints::clients).orElse(null),
                 note);
     }
 }

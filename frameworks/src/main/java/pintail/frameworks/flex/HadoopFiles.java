@@ -42,7 +42,8 @@ final class HadoopFiles {
 
     /** The properties that a site cannot set. */
     static final Set<String> RESERVED = Stream.concat(
-                    FIXED.keySet().stream(), Stream.of(Endpoints.WEB, NODE_ADDRESS, NODE_MEMORY, NODE_VCORES))
+                    FIXED.keySet().stream(),
+                    Stream.of(ResourceManagerEndpoints.WEB, NODE_ADDRESS, NODE_MEMORY, NODE_VCORES))
             .collect(Collectors.toUnmodifiableSet());
 
     /** In both layouts, relative to Hadoop's folder. */
@@ -83,15 +84,19 @@ final class HadoopFiles {
     /** It takes free ports, which the head then asks it for, unless the site has fixed them. */
     static String ofResourceManager(FlexConfig config) {
         Map<String, String> site = ofDaemon(config);
-        Stream.of(Endpoints.CLIENTS, Endpoints.SCHEDULER, Endpoints.TRACKER, Endpoints.ADMIN)
+        Stream.of(
+                        ResourceManagerEndpoints.CLIENTS,
+                        ResourceManagerEndpoints.SCHEDULER,
+                        ResourceManagerEndpoints.TRACKER,
+                        ResourceManagerEndpoints.ADMIN)
                 .forEach(key -> site.putIfAbsent(key, HOST + ":0"));
-        site.put(Endpoints.WEB, HOST + ":${env.DUCC_PORT}");
+        site.put(ResourceManagerEndpoints.WEB, HOST + ":${env.DUCC_PORT}");
         site.putIfAbsent("yarn.resourcemanager.hostname", HOST);
         return xml(site);
     }
 
     /** A helper has no {@code size}. */
-    static String ofTask(FlexConfig config, Endpoints endpoints, @Nullable Size size) {
+    static String ofTask(FlexConfig config, ResourceManagerEndpoints endpoints, @Nullable YarnResources size) {
         Map<String, String> site = ofDaemon(config);
         site.putAll(endpoints.properties());
         if (size != null) {
@@ -102,7 +107,7 @@ final class HadoopFiles {
         return xml(site);
     }
 
-    static FlexClientFiles ofClient(FlexConfig config, Endpoints endpoints) {
+    static FlexClientFiles ofClient(FlexConfig config, ResourceManagerEndpoints endpoints) {
         Map<String, String> site = ofAll();
         site.putAll(config.yarnSite());
         site.putAll(endpoints.properties());

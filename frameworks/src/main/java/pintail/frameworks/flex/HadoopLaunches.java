@@ -21,7 +21,10 @@ import pintail.protocol.units.Cpus;
 import pintail.protocol.work.Fetch;
 import pintail.protocol.work.Program;
 
-/** Says how each part of YARN starts. All run one script, which gets whatever a user wrote in variables. */
+/**
+ * Builds the command and the environment of each part of YARN. All run one script, which gets whatever a user wrote in
+ * variables.
+ */
 final class HadoopLaunches {
     static final ServiceName SERVICE = new ServiceName("yarn-rm");
 
@@ -80,14 +83,14 @@ final class HadoopLaunches {
         return config.logDir() == null ? options : options.with(WorkOption.LOG_DIR, config.logDir());
     }
 
-    static FrameworkLaunch task(FlexConfig config, FlexTask.Kind kind, Endpoints endpoints, int port) {
+    static FrameworkLaunch task(FlexConfig config, FlexTask.Kind kind, ResourceManagerEndpoints endpoints, int port) {
         SortedMap<String, String> environment;
         if (kind.helper()) {
             FlexConfig.Helper helper = FlexConfigs.helper(config, kind.name());
             environment = environment(config, HadoopFiles.ofTask(config, endpoints, null), helper.jvmMaxMemoryMB());
             environment.put("FLEX_COMMAND", helper.command());
         } else {
-            Size size = Size.of(FlexConfigs.profile(config, kind.name()));
+            YarnResources size = YarnResources.of(FlexConfigs.profile(config, kind.name()));
             environment = environment(
                     config,
                     HadoopFiles.ofTask(config, endpoints, size),

@@ -23,7 +23,7 @@ final class LikeConstraint {
     private static final Pattern FORM = Pattern.compile("(" + Texts.NAME + ")\\s+(?i:LIKE)\\s+(\\S.*)");
     private static final Pattern REPEAT = Pattern.compile("\\{(?:\\d+,)?(\\d+),?\\}");
 
-    private final Map<String, Boolean> verdicts = new HashMap<>();
+    private final Map<String, Boolean> results = new HashMap<>();
     private final String attribute;
     private final Pattern regex;
 
@@ -73,13 +73,13 @@ final class LikeConstraint {
 
     /** The attribute's name may be in any case, and its whole value must match. */
     boolean admits(SchedulerNode node) {
-        if (verdicts.size() > MAX_CACHED_RESULTS) {
-            verdicts.clear();
+        if (results.size() > MAX_CACHED_RESULTS) {
+            results.clear();
         }
         return node.attributes().entrySet().stream()
                 .filter(entry -> entry.getKey().equalsIgnoreCase(attribute))
                 .map(Map.Entry::getValue)
                 .anyMatch(
-                        value -> value.length() <= MAX_VALUE_LENGTH && verdicts.computeIfAbsent(value, regex::matches));
+                        value -> value.length() <= MAX_VALUE_LENGTH && results.computeIfAbsent(value, regex::matches));
     }
 }

@@ -28,7 +28,7 @@ final class MyriadFile {
     }
 
     private FlexConfig read(YamlValue file) {
-        heedOnly(
+        warnOfOtherKeys(
                 file,
                 "",
                 "hadoop",
@@ -44,7 +44,7 @@ final class MyriadFile {
                 "yarnEnvironment",
                 "yarnSite",
                 "services");
-        heedOnly(file.get("executor"), "executor.", "nodeManagerUri");
+        warnOfOtherKeys(file.get("executor"), "executor.", "nodeManagerUri");
         YamlValue environment = file.get("yarnEnvironment");
         Map<String, String> variables = each(environment, (name, value) -> value.text());
         variables.keySet().removeAll(Set.of("YARN_HOME", "JAVA_HOME"));
@@ -64,7 +64,7 @@ final class MyriadFile {
     }
 
     private FlexConfig.Profile profile(String name, YamlValue profile) {
-        heedOnly(profile, "profiles." + name + ".", "cpu", "mem");
+        warnOfOtherKeys(profile, "profiles." + name + ".", "cpu", "mem");
         if (!profile.get("cpu").isPresent() || !profile.get("mem").isPresent()) {
             throw profile.refusal("profile " + name + " needs cpu and mem");
         }
@@ -72,12 +72,12 @@ final class MyriadFile {
     }
 
     private FlexConfig.Daemon daemon(YamlValue file, String key, FlexConfig.Daemon usual) {
-        heedOnly(file.get(key), key + ".", "jvmMaxMemoryMB", "cpus");
+        warnOfOtherKeys(file.get(key), key + ".", "jvmMaxMemoryMB", "cpus");
         return size(file.get(key), usual);
     }
 
     private FlexConfig.Helper helper(String name, YamlValue service) {
-        heedOnly(service, "services." + name + ".", "command", "jvmMaxMemoryMB", "cpus", "maxInstances");
+        warnOfOtherKeys(service, "services." + name + ".", "command", "jvmMaxMemoryMB", "cpus", "maxInstances");
         FlexConfig.Daemon size = size(service, FlexConfig.Daemon.USUAL);
         YamlValue most = service.get("maxInstances");
         return new FlexConfig.Helper(
@@ -113,7 +113,7 @@ final class MyriadFile {
         return all;
     }
 
-    private void heedOnly(YamlValue mapping, String prefix, String... keys) {
+    private void warnOfOtherKeys(YamlValue mapping, String prefix, String... keys) {
         mapping.entries().forEach((key, value) -> {
             if (List.of(keys).contains(key)) {
                 return;

@@ -23,7 +23,7 @@ final class NodeManagerMonitor {
     private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
 
     /** A run that lasts this long ends a streak of failures. */
-    private static final Duration SOUND_RUN = Duration.ofMinutes(5);
+    private static final Duration STABLE_RUN = Duration.ofMinutes(5);
 
     /** It may have an archive to fetch. */
     private static final Duration STAGING_LIMIT = Duration.ofMinutes(10);
@@ -73,14 +73,14 @@ final class NodeManagerMonitor {
         if (task.killable()) {
             tasks.forget(task);
         } else if (share == null || share.deallocation() != null) {
-            tasks.put(task.shareEnded(new FlexTask.Trouble(
+            tasks.put(task.shareEnded(new FlexTask.LastFailure(
                     "share " + run.share() + " was stopped", share == null ? "" : share.reason(), 0, context.now())));
         } else {
             boolean sound = task.state() == FlexView.State.ACTIVE
-                    && share.span().granted().plus(SOUND_RUN).isBefore(context.now());
-            int streak = sound ? 1 : task.trouble().streak() + 1;
+                    && share.span().granted().plus(STABLE_RUN).isBefore(context.now());
+            int streak = sound ? 1 : task.lastFailure().streak() + 1;
             Duration pause = streak == 1 ? Duration.ZERO : Backoff.after(streak - 2, FIRST_PAUSE, MAX_PAUSE);
-            tasks.put(task.shareEnded(new FlexTask.Trouble(
+            tasks.put(task.shareEnded(new FlexTask.LastFailure(
                     "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""),
                     share.reason(),
                     streak,
@@ -97,7 +97,7 @@ final class NodeManagerMonitor {
         // A NodeManager on a drained node gets no more containers, and stays for those that it has.
         boolean idle = task.kind().helper()
                 || staging
-                || seen.filter(node -> node.containers() == 0 && node.total().equals(Size.NONE))
+                || seen.filter(node -> node.containers() == 0 && node.total().equals(YarnResources.NONE))
                         .isPresent();
         if (report != null && !report.endpoints().serves(run.endpoints())) {
             context.release(share.id(), "the ResourceManager has moved");
@@ -114,12 +114,12 @@ final class NodeManagerMonitor {
     }
 
     /** Has YARN give up the containers of NodeManagers that have ended, which it would otherwise wait a minute for. */
-    List<Resize> burials(YarnReport report) {
+    List<Resize> resizesOfEnded(YarnReport report) {
         departed.retainAll(report.nodes().keySet());
         return departed.stream()
                 .map(port -> requireNonNull(report.nodes().get(port)))
-                .filter(node -> !node.total().equals(Size.NONE))
-                .map(node -> new Resize(node.id(), Size.NONE, Duration.ZERO))
+                .filter(node -> !node.total().equals(YarnResources.NONE))
+                .map(node -> new Resize(node.id(), YarnResources.NONE, Duration.ZERO))
                 .toList();
     }
 }

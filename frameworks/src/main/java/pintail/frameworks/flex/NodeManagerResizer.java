@@ -17,14 +17,17 @@ import pintail.protocol.flex.FlexConfig;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The placeholders and the sizes of all NodeManagers. For the writer's thread. */
+/**
+ * Grows and shrinks NodeManagers with placeholders, which are shares that add to a NodeManager's limits. For the
+ * writer's thread.
+ */
 final class NodeManagerResizer {
-    private final Map<ShareId, Sizer> sizers = new HashMap<>();
+    private final Map<ShareId, NodeManagerSizer> sizers = new HashMap<>();
     private final FrameworkContext context;
     private final NodeManagerTasks tasks;
     private final Duration grace;
 
-    private record Manager(FlexTask task, WorkProcess share, Sizer sizer) {}
+    private record Manager(FlexTask task, WorkProcess share, NodeManagerSizer sizer) {}
 
     NodeManagerResizer(FrameworkContext context, NodeManagerTasks tasks, Duration grace) {
         this.context = context;
@@ -42,10 +45,10 @@ final class NodeManagerResizer {
                             share,
                             sizers.computeIfAbsent(
                                     share.id(),
-                                    id -> new Sizer(
+                                    id -> new NodeManagerSizer(
                                             context,
                                             id,
-                                            Size.of(FlexConfigs.profile(
+                                            YarnResources.of(FlexConfigs.profile(
                                                     config, task.kind().name())),
                                             grace)))));
         }
@@ -86,13 +89,13 @@ final class NodeManagerResizer {
                             node -> manager.sizer
                                     .take(node, requireNonNull(report).demand().keySet(), tasks.drained(manager.share))
                                     .ifPresent(orders::add),
-                            manager.sizer::lostSight);
+                            manager.sizer::onNoReport);
         }
         return orders;
     }
 
     List<Ask> asks(FlexConfig config, YarnReport report) {
-        List<PlaceholderRequests.Room> rooms = new ArrayList<>();
+        List<PlaceholderRequests.Capacity> capacities = new ArrayList<>();
         for (Manager manager : report.demand().isEmpty() ? List.<Manager>of() : managers(config)) {
             YarnReport.Node seen = NodeManagerTasks.seen(manager.task, report).orElse(null);
             SchedulerNode node = context.map()
@@ -100,14 +103,14 @@ final class NodeManagerResizer {
                     .filter(SchedulerNode::inService)
                     .orElse(null);
             if (seen != null && seen.fault().isEmpty() && node != null) {
-                Size size = manager.sizer.size();
-                Size reach = Size.of(
+                YarnResources size = manager.sizer.size();
+                YarnResources reach = YarnResources.of(
                                 node.capacity().minus(manager.share.placement().resources()))
                         .minus(size);
-                rooms.add(new PlaceholderRequests.Room(
-                        node.name(), size.minus(seen.used()), manager.sizer.mayGrow() ? reach : Size.NONE));
+                capacities.add(new PlaceholderRequests.Capacity(
+                        node.name(), size.minus(seen.used()), manager.sizer.mayGrow() ? reach : YarnResources.NONE));
             }
         }
-        return PlaceholderRequests.asks(report.demand(), rooms);
+        return PlaceholderRequests.asks(report.demand(), capacities);
     }
 }

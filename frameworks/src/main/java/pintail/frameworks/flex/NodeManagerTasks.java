@@ -30,7 +30,10 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The tasks that are wanted: it asks for their shares and launches them. For the writer's thread. */
+/**
+ * Stores the NodeManagers and helpers that are wanted, asks for their shares and launches them. For the writer's
+ * thread.
+ */
 final class NodeManagerTasks {
     /** Below Linux's ephemeral range. A task whose port is taken fails, and gets another. */
     private static final int FIRST_PORT = 24_000;
@@ -51,7 +54,7 @@ final class NodeManagerTasks {
     /** The oldest first. */
     List<FlexTask> tasks() {
         return store.all().values().stream()
-                .sorted(Comparator.comparingLong(FlexTask::place))
+                .sorted(Comparator.comparingLong(FlexTask::sequence))
                 .toList();
     }
 
@@ -82,7 +85,7 @@ final class NodeManagerTasks {
             throw Refusal.invalid("constraints: there can be at most " + MAX_KINDS + " different ones")
                     .about("constraints");
         }
-        long last = tasks.isEmpty() ? 0 : tasks.get(tasks.size() - 1).place();
+        long last = tasks.isEmpty() ? 0 : tasks.get(tasks.size() - 1).sequence();
         List<FlexTaskId> added = new ArrayList<>();
         for (int number = 1; number <= count; number++) {
             FlexTaskId id = new FlexTaskId((kind.helper() ? "" : "nm.") + kind.name() + "." + UUID.randomUUID());
@@ -110,7 +113,7 @@ final class NodeManagerTasks {
                         .thenComparingInt(task -> seen(task, report)
                                 .map(YarnReport.Node::containers)
                                 .orElse(0))
-                        .thenComparingLong(task -> -task.place()))
+                        .thenComparingLong(task -> -task.sequence()))
                 .toList();
     }
 
@@ -139,7 +142,7 @@ final class NodeManagerTasks {
         FlexTask task = due().filter(pending -> pending.kind().askKey().equals(key))
                 .findFirst()
                 .orElse(null);
-        if (task == null || shunnedBy(task.kind()).contains(share.node())) {
+        if (task == null || avoidedBy(task.kind()).contains(share.node())) {
             return false;
         }
         int port = freePort(report, departed);
@@ -182,7 +185,7 @@ final class NodeManagerTasks {
                 Ask.Kind.FIRM,
                 kind.helper() ? count : 1,
                 new ProcessNeeds(FlexConfigs.shareOf(config, kind), List.of()),
-                shunnedBy(kind),
+                avoidedBy(kind),
                 null)));
         return asks;
     }
@@ -190,21 +193,21 @@ final class NodeManagerTasks {
     private Stream<FlexTask> due() {
         return tasks().stream()
                 .filter(task -> task.state() == FlexView.State.PENDING
-                        && !task.trouble().retry().isAfter(context.now()));
+                        && !task.lastFailure().retry().isAfter(context.now()));
     }
 
-    Set<NodeName> shunnedBy(FlexTask.Kind kind) {
-        Set<NodeName> shunned = new HashSet<>();
+    Set<NodeName> avoidedBy(FlexTask.Kind kind) {
+        Set<NodeName> avoided = new HashSet<>();
         if (!kind.helper()) {
             store.all().values().stream()
                     .filter(task -> !task.kind().helper())
                     .flatMap(task -> shareOf(task).stream())
-                    .forEach(share -> shunned.add(share.node()));
+                    .forEach(share -> avoided.add(share.node()));
         }
         context.map().nodes().values().stream()
                 .filter(node -> !admits(kind, node))
-                .forEach(node -> shunned.add(node.name()));
-        return shunned;
+                .forEach(node -> avoided.add(node.name()));
+        return avoided;
     }
 
     private boolean admits(FlexTask.Kind kind, SchedulerNode node) {

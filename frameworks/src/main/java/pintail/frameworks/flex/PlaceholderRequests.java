@@ -23,13 +23,14 @@ final class PlaceholderRequests {
      * @param free what it holds and does not use
      * @param reach how much more it could hold if its node had no other work; nothing if it cannot grow
      */
-    record Room(NodeName node, Size free, Size reach) {}
+    record Capacity(NodeName node, YarnResources free, YarnResources reach) {}
 
     private PlaceholderRequests() {}
 
-    /** Leaves out what fits in the room that there is, and what no NodeManager could ever grow to hold. */
-    static List<Ask> asks(Map<Size, Long> demand, List<Room> rooms) {
-        List<Size> free = new ArrayList<>(rooms.stream().map(Room::free).toList());
+    /** Leaves out what fits in the capacity that there is, and what no NodeManager could ever grow to hold. */
+    static List<Ask> asks(Map<YarnResources, Long> demand, List<Capacity> capacities) {
+        List<YarnResources> free =
+                new ArrayList<>(capacities.stream().map(Capacity::free).toList());
         List<Ask> asks = new ArrayList<>();
         demand.forEach((container, count) -> {
             long unmet = count;
@@ -38,18 +39,19 @@ final class PlaceholderRequests {
                 free.set(place, free.get(place).minus(container.times(fitting)));
                 unmet -= fitting;
             }
-            List<Room> able =
-                    rooms.stream().filter(room -> container.fitsIn(room.reach)).toList();
+            List<Capacity> able = capacities.stream()
+                    .filter(capacity -> container.fitsIn(capacity.reach))
+                    .toList();
             long wanted = Math.min(
                     unmet,
                     able.stream()
-                            .mapToLong(room -> container.timesIn(room.reach))
+                            .mapToLong(capacity -> container.timesIn(capacity.reach))
                             .sum());
             if (wanted > 0 && asks.size() < MAX_SIZES) {
                 Constraint there = new Constraint(
                         Constraint.HOSTNAME,
                         "=",
-                        able.stream().map(room -> room.node.value()).collect(joining("|")));
+                        able.stream().map(capacity -> capacity.node.value()).collect(joining("|")));
                 asks.add(Ask.of(
                         ASK_PREFIX + container.resources(),
                         Ask.Kind.FAIR,

@@ -35,7 +35,7 @@ final class ResourceManagerClient {
     private final HostPort web;
     private final UserName user;
     private final Duration timeout;
-    private @Nullable Endpoints endpoints;
+    private @Nullable ResourceManagerEndpoints endpoints;
 
     ResourceManagerClient(HttpClient http, HostPort web, UserName user, Duration timeout) {
         this.http = http;
@@ -52,9 +52,9 @@ final class ResourceManagerClient {
                 .build();
     }
 
-    YarnReport look() throws IOException, InterruptedException {
+    YarnReport poll() throws IOException, InterruptedException {
         try {
-            Endpoints known = endpoints == null ? findEndpoints() : endpoints;
+            ResourceManagerEndpoints known = endpoints == null ? findEndpoints() : endpoints;
             endpoints = known;
             // In this order a container that is placed meanwhile is missed once, and not counted twice.
             JsonNode nodes = get(CLUSTER + "/nodes?states=RUNNING,UNHEALTHY").at("/nodes/node");
@@ -84,16 +84,16 @@ final class ResourceManagerClient {
     }
 
     /** Until it is active it has no ports, and would take a resize and do nothing. */
-    private Endpoints findEndpoints() throws IOException, InterruptedException {
+    private ResourceManagerEndpoints findEndpoints() throws IOException, InterruptedException {
         if (!get(CLUSTER + "/info").at("/clusterInfo/haState").asString("").equals("ACTIVE")) {
             throw new IOException("it is not active yet");
         }
-        return new Endpoints(
+        return new ResourceManagerEndpoints(
                 web,
-                bound(Endpoints.CLIENTS),
-                bound(Endpoints.SCHEDULER),
-                bound(Endpoints.TRACKER),
-                bound(Endpoints.ADMIN));
+                bound(ResourceManagerEndpoints.CLIENTS),
+                bound(ResourceManagerEndpoints.SCHEDULER),
+                bound(ResourceManagerEndpoints.TRACKER),
+                bound(ResourceManagerEndpoints.ADMIN));
     }
 
     /** Hadoop writes the port that it got back into its configuration. */

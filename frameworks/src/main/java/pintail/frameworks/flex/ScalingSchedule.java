@@ -14,7 +14,10 @@ import pintail.orchestrator.map.Cron;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.text.Refusal;
 
-/** The schedules. Each sets a number of NodeManagers, so that of the times that were missed only the last matters. */
+/**
+ * The cron schedules that scale YARN. Each sets a number of NodeManagers, so that of the times that were missed only
+ * the last matters.
+ */
 final class ScalingSchedule {
     private static final int MAX_SCHEDULES = 100;
 

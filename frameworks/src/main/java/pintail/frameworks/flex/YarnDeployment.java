@@ -22,7 +22,7 @@ record YarnDeployment(
         int revision,
         WorkId work,
         boolean trusted) {
-    static final String SHELF = "flex";
+    static final String KIND = "flex";
     static final String UNTRUSTED =
             "it starts nothing until an administrator runs `ducc flex trust`, to state that its network is trusted";
 

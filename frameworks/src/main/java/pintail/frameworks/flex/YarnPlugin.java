@@ -32,7 +32,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.work.FrameworkType;
 import pintail.resourcemanager.view.Ask;
 
-/** The elastic YARN on the writer's thread. Whatever happens, it compares all that is wanted with all that there is. */
+/**
+ * Hosts the elastic YARN, on the writer's thread. After every event it reconciles the tasks that are wanted with those
+ * that run.
+ */
 public final class YarnPlugin implements FrameworkPlugin {
     private static final Logger LOG = LoggerFactory.getLogger(YarnPlugin.class);
     private static final String ONLY = "yarn";
@@ -45,7 +48,7 @@ public final class YarnPlugin implements FrameworkPlugin {
     private final BooleanSupplier blocked;
     private @Nullable Loaded loaded;
     private @Nullable YarnReport report;
-    private Instant sighted = Instant.EPOCH;
+    private Instant reportedAt = Instant.EPOCH;
     private volatile @Nullable YarnSnapshot snapshot;
 
     private record Loaded(
@@ -71,7 +74,7 @@ public final class YarnPlugin implements FrameworkPlugin {
     public void restore(FrameworkContext context) {
         NodeManagerTasks nodeManagerTasks = new NodeManagerTasks(context);
         loaded = new Loaded(
-                context.store(YarnDeployment.SHELF, YarnDeployment.class),
+                context.store(YarnDeployment.KIND, YarnDeployment.class),
                 nodeManagerTasks,
                 new NodeManagerMonitor(context, nodeManagerTasks),
                 new NodeManagerResizer(context, nodeManagerTasks, grace),
@@ -198,10 +201,10 @@ public final class YarnPlugin implements FrameworkPlugin {
             return List.of();
         }
         report = latest;
-        sighted = context.now();
+        reportedAt = context.now();
         parts().monitor.review(latest);
         List<Resize> orders = new ArrayList<>(parts().resizer.take(yarn.config(), latest));
-        orders.addAll(latest == null ? List.of() : parts().monitor.burials(latest));
+        orders.addAll(latest == null ? List.of() : parts().monitor.resizesOfEnded(latest));
         reconcile(context);
         return orders;
     }
@@ -236,7 +239,7 @@ public final class YarnPlugin implements FrameworkPlugin {
     }
 
     private void reconcile(FrameworkContext context) {
-        if (sighted.plus(FRESH_FOR).isBefore(context.now())) {
+        if (reportedAt.plus(FRESH_FOR).isBefore(context.now())) {
             report = null;
         }
         deployment().ifPresent(yarn -> {
@@ -271,7 +274,7 @@ public final class YarnPlugin implements FrameworkPlugin {
         }
     }
 
-    /** Nothing is asked for without a ResourceManager, which could otherwise find no room for itself. */
+    /** Nothing is asked for without a ResourceManager, which could otherwise find no share for itself. */
     private void ask(FrameworkContext context, YarnDeployment yarn) {
         List<Ask> asks = new ArrayList<>();
         if (report != null && yarn.trusted()) {

@@ -23,7 +23,7 @@ import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.transport.Threads;
 
-/** Polls the ResourceManager that the head has registered, and carries out the tenant's resizes, on a thread of its own. */
+/** Polls the ResourceManager that the head has registered, and carries out the plugin's resizes, on a thread of its own. */
 final class YarnPoller {
     static final Duration INTERVAL = Duration.ofMillis(500);
 
@@ -37,26 +37,26 @@ final class YarnPoller {
             5,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            Threads.named("yarn-lookout"),
+            Threads.named("yarn-poller"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     private final Frameworks frameworks;
-    private final YarnPlugin tenant;
+    private final YarnPlugin plugin;
     private final ServiceCatalog services;
     private @Nullable HttpClient http;
     private @Nullable Contact contact;
-    private volatile String trouble = "";
+    private volatile String lastError = "";
 
     private record Contact(WorkId instance, ResourceManagerClient client) {}
 
-    YarnPoller(Frameworks frameworks, YarnPlugin tenant, ServiceCatalog services) {
+    YarnPoller(Frameworks frameworks, YarnPlugin plugin, ServiceCatalog services) {
         this.frameworks = frameworks;
-        this.tenant = tenant;
+        this.plugin = plugin;
         this.services = services;
     }
 
-    void poke() {
-        tenant.snapshot().ifPresent(snapshot -> thread.execute(() -> round(snapshot.yarn())));
+    void requestPoll() {
+        plugin.snapshot().ifPresent(snapshot -> thread.execute(() -> round(snapshot.yarn())));
     }
 
     /** Empty if it has been unregistered, even if another has taken its name. */
@@ -78,8 +78,8 @@ final class YarnPoller {
     }
 
     /** Why the last poll failed, or empty. It quotes nothing that the other side said. */
-    String trouble() {
-        return trouble;
+    String lastError() {
+        return lastError;
     }
 
     private void round(YarnDeployment yarn) {
@@ -88,8 +88,8 @@ final class YarnPoller {
                     .flatMap(service -> instanceOf(yarn, service))
                     .map(instance -> clientOf(instance, yarn.user()))
                     .orElse(null);
-            YarnReport report = client == null ? null : look(client);
-            for (Resize order : frameworks.call(context -> tenant.observe(context, yarn.service(), report))) {
+            YarnReport report = client == null ? null : poll(client);
+            for (Resize order : frameworks.call(context -> plugin.observe(context, yarn.service(), report))) {
                 resize(requireNonNull(client), order);
             }
         } catch (Refusal busy) {
@@ -109,14 +109,14 @@ final class YarnPoller {
         return contact.client;
     }
 
-    private @Nullable YarnReport look(ResourceManagerClient client) throws InterruptedException {
+    private @Nullable YarnReport poll(ResourceManagerClient client) throws InterruptedException {
         try {
-            YarnReport report = client.look();
-            trouble = "";
+            YarnReport report = client.poll();
+            lastError = "";
             return report;
         } catch (IOException failure) {
             LOG.debug("YARN's ResourceManager cannot be polled", failure);
-            trouble = String.valueOf(failure.getMessage());
+            lastError = String.valueOf(failure.getMessage());
             return null;
         }
     }

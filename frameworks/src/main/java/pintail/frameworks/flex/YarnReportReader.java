@@ -15,7 +15,7 @@ final class YarnReportReader {
 
     private YarnReportReader() {}
 
-    static YarnReport read(Endpoints endpoints, JsonNode nodes, JsonNode applications) {
+    static YarnReport read(ResourceManagerEndpoints endpoints, JsonNode nodes, JsonNode applications) {
         return new YarnReport(endpoints, nodesIn(nodes, applications), demandOf(applications));
     }
 
@@ -33,7 +33,7 @@ final class YarnReportReader {
                     new YarnReport.Node(
                             id,
                             sizeOf(node.path("totalResource")),
-                            new Size(amount(node.path("usedMemoryMB")), amount(node.path("usedVirtualCores"))),
+                            new YarnResources(amount(node.path("usedMemoryMB")), amount(node.path("usedVirtualCores"))),
                             node.path("numContainers").asInt(0),
                             masters.getOrDefault(node.path("nodeHTTPAddress").asString(""), 0),
                             healthy ? "" : report.isEmpty() ? "it gives no reason" : report));
@@ -41,9 +41,9 @@ final class YarnReportReader {
         return byPort;
     }
 
-    /** Rows for hosts and racks repeat those for {@code *}. One that forbids any other host could be given room in vain. */
-    private static Map<Size, Long> demandOf(JsonNode applications) {
-        Map<Size, Long> demand = new LinkedHashMap<>();
+    /** Rows for hosts and racks repeat those for {@code *}. One that forbids any other host could be given capacity in vain. */
+    private static Map<YarnResources, Long> demandOf(JsonNode applications) {
+        Map<YarnResources, Long> demand = new LinkedHashMap<>();
         applications
                 .valueStream()
                 .sorted(Comparator.comparingLong(
@@ -52,7 +52,7 @@ final class YarnReportReader {
                 .filter(request -> request.path("resourceName").asString("").equals("*")
                         && request.path("relaxLocality").asBoolean(true))
                 .forEach(request -> {
-                    Size size = sizeOf(request.path("capability"));
+                    YarnResources size = sizeOf(request.path("capability"));
                     long count = amount(request.path("numContainers"));
                     if (count > 0 && size.megabytes() > 0 && (demand.size() < MAX_SIZES || demand.containsKey(size))) {
                         demand.merge(size, count, Long::sum);
@@ -61,8 +61,8 @@ final class YarnReportReader {
         return demand;
     }
 
-    private static Size sizeOf(JsonNode resource) {
-        return new Size(amount(resource.path("memory")), amount(resource.path("vCores")));
+    private static YarnResources sizeOf(JsonNode resource) {
+        return new YarnResources(amount(resource.path("memory")), amount(resource.path("vCores")));
     }
 
     private static long amount(JsonNode number) {

@@ -15,7 +15,10 @@ import pintail.protocol.Resources;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexView;
 
-/** The elastic YARN as everyone but the writer sees it: only what is durable. {@code report} is null while the ResourceManager is silent. */
+/**
+ * The elastic YARN as it was last committed, for readers on any thread. {@code report} is null while the
+ * ResourceManager is silent.
+ */
 record YarnSnapshot(
         YarnDeployment yarn, @Nullable YarnReport report, List<Item> tasks, List<FlexView.Schedule> schedules) {
     /** {@code detail} belongs after the view's note, for those who manage YARN. */
@@ -49,13 +52,14 @@ record YarnSnapshot(
         for (FlexTask task : nodeManagerTasks.tasks()) {
             Optional<WorkProcess> share = nodeManagerTasks.shareOf(task);
             Optional<YarnReport.Node> seen = NodeManagerTasks.seen(task, report);
-            FlexTask.Trouble trouble =
-                    task.state() == FlexView.State.ACTIVE || task.killable() ? FlexTask.Trouble.NONE : task.trouble();
+            FlexTask.LastFailure lastFailure = task.state() == FlexView.State.ACTIVE || task.killable()
+                    ? FlexTask.LastFailure.NONE
+                    : task.lastFailure();
             String now = share.isPresent()
-                    ? standing(task, share.get(), seen, nodeManagerTasks)
+                    ? noteOn(task, share.get(), seen, nodeManagerTasks)
                     : report == null
                             ? "it waits for the ResourceManager"
-                            : trouble.retry().isAfter(context.now())
+                            : lastFailure.retry().isAfter(context.now())
                                     ? "it pauses before its next launch"
                                     : waits.computeIfAbsent(
                                             task.kind(), kind -> waitOf(kind, context, yarn, nodeManagerTasks));
@@ -72,10 +76,10 @@ record YarnSnapshot(
                             share.map(held -> sizeOf(task, held, context, yarn.config()))
                                     .orElse(Resources.NONE),
                             seen.map(YarnReport.Node::containers).orElse(0),
-                            Stream.of(now, trouble.summary())
+                            Stream.of(now, lastFailure.summary())
                                     .filter(part -> !part.isEmpty())
                                     .collect(joining("; "))),
-                    trouble.detail()));
+                    lastFailure.detail()));
         }
         return new YarnSnapshot(
                 yarn,
@@ -87,12 +91,12 @@ record YarnSnapshot(
     private static Resources sizeOf(FlexTask task, WorkProcess share, FrameworkContext context, FlexConfig config) {
         return task.kind().helper()
                 ? share.placement().resources()
-                : Size.of(FlexConfigs.profile(config, task.kind().name()))
-                        .plus(Size.of(context.map().placeholdersOf(share)))
+                : YarnResources.of(FlexConfigs.profile(config, task.kind().name()))
+                        .plus(YarnResources.of(context.map().placeholdersOf(share)))
                         .resources();
     }
 
-    private static String standing(
+    private static String noteOn(
             FlexTask task, WorkProcess share, Optional<YarnReport.Node> seen, NodeManagerTasks nodeManagerTasks) {
         if (!share.wanted()) {
             return task.killable() ? "" : "it is being replaced";
@@ -110,7 +114,7 @@ record YarnSnapshot(
             FlexTask.Kind kind, FrameworkContext context, YarnDeployment yarn, NodeManagerTasks nodeManagerTasks) {
         if (!kind.helper()
                 && nodeManagerTasks
-                        .shunnedBy(kind)
+                        .avoidedBy(kind)
                         .containsAll(context.map().nodes().keySet())) {
             return kind.constraint().isEmpty()
                     ? "every node has a NodeManager"

@@ -16,23 +16,23 @@ final class CallReader {
 
     private CallReader() {}
 
-    static Call read(JsonCursor call, FrameworkId framework, UserName user) {
+    static MesosCall read(JsonCursor call, FrameworkId framework, UserName user) {
         String type = call.get("type").name();
         JsonCursor body = call.get(type.toLowerCase(Locale.ROOT));
         return switch (type) {
             case "ACCEPT" -> answer(body, tasks(body.get("operations"), new TaskReader(framework, user)));
             case "DECLINE" -> answer(body, List.of());
-            case "SUPPRESS" -> new Call.Suppress(roles(body));
-            case "REVIVE" -> new Call.Revive(roles(body));
-            case "KILL" -> new Call.Kill(taskOf(body));
+            case "SUPPRESS" -> new MesosCall.Suppress(roles(body));
+            case "REVIVE" -> new MesosCall.Revive(roles(body));
+            case "KILL" -> new MesosCall.Kill(taskOf(body));
             case "ACKNOWLEDGE" ->
-                new Call.Acknowledge(taskOf(body), body.get("uuid").name());
+                new MesosCall.Acknowledge(taskOf(body), body.get("uuid").name());
             case "RECONCILE" ->
-                new Call.Reconcile(body.get("tasks").list(Tasks.MAX_TASKS).stream()
+                new MesosCall.Reconcile(body.get("tasks").list(MesosTasks.MAX_TASKS).stream()
                         .map(CallReader::taskOf)
                         .toList());
-            case "TEARDOWN" -> new Call.Teardown();
-            case "REQUEST" -> new Call.Request();
+            case "TEARDOWN" -> new MesosCall.Teardown();
+            case "REQUEST" -> new MesosCall.Request();
             case "MESSAGE", "SHUTDOWN" ->
                 throw Refusal.invalid(
                         type + " is not supported: it is for custom executors, and only command tasks run here");
@@ -51,7 +51,7 @@ final class CallReader {
         return body.get("roles").list(MAX_ROLES).stream().map(JsonCursor::name).toList();
     }
 
-    private static Call answer(JsonCursor body, List<TaskOrder> tasks) {
+    private static MesosCall answer(JsonCursor body, List<TaskOrder> tasks) {
         if (!body.present()) {
             throw body.wrong("is missing");
         }
@@ -62,8 +62,8 @@ final class CallReader {
                 .map(JsonCursor::number)
                 .filter(seconds -> seconds >= 0)
                 .map(seconds -> Duration.ofMillis((long) Math.min(seconds * 1000, (double) MAX_REFUSAL.toMillis())))
-                .orElse(Filters.DEFAULT);
-        return new Call.Answer(
+                .orElse(OfferFilters.DEFAULT);
+        return new MesosCall.Answer(
                 body.get("offer_ids").list(MAX_OFFERS).stream()
                         .map(offer -> new OfferId(offer.id()))
                         .toList(),
@@ -82,10 +82,10 @@ final class CallReader {
             operation
                     .get("launch")
                     .get("task_infos")
-                    .list(Tasks.MAX_TASKS)
+                    .list(MesosTasks.MAX_TASKS)
                     .forEach(task -> tasks.add(reader.read(task)));
-            if (tasks.size() > Tasks.MAX_TASKS) {
-                throw operations.wrong("launch over " + Tasks.MAX_TASKS + " tasks");
+            if (tasks.size() > MesosTasks.MAX_TASKS) {
+                throw operations.wrong("launch over " + MesosTasks.MAX_TASKS + " tasks");
             }
         }
         return tasks;

@@ -12,7 +12,7 @@ import pintail.protocol.units.Backoff;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** What a framework's answers say of what it wants, since Mesos gives it no way to ask. */
+/** Estimates what a framework wants from its answers to offers, since Mesos gives it no way to ask. */
 final class DemandEstimator {
     /** The smallest offer. */
     static final Resources MIN_DEMAND = Resources.of(32 * Sizes.MIB, 10);
@@ -30,12 +30,12 @@ final class DemandEstimator {
     private boolean woken;
     private final Backoff pauses = new Backoff(FIRST_PAUSE, MAX_PAUSE);
     private Instant due;
-    private Instant lastProbed;
+    private Instant lastSpeculation;
     private Instant lastLaunch = Instant.EPOCH;
 
     DemandEstimator(Instant now) {
         due = now;
-        lastProbed = now;
+        lastSpeculation = now;
     }
 
     /** The size that it is owed a claim of, while it goes on launching tasks. */
@@ -48,16 +48,16 @@ final class DemandEstimator {
         return declined;
     }
 
-    /** Whether no probe has been wasted on it since it was new or last launched a task. */
+    /** Whether no speculative offer has been wasted on it since it was new or last launched a task. */
     boolean credible() {
         return credible;
     }
 
-    Instant lastProbed() {
-        return lastProbed;
+    Instant lastSpeculation() {
+        return lastSpeculation;
     }
 
-    /** A claim that is never met must not keep it from probing with another size. */
+    /** A claim that is never met must not keep it from a speculative offer of another size. */
     void lapse(Instant now) {
         launching &= now.isBefore(lastLaunch.plus(MAX_PAUSE));
     }
@@ -87,16 +87,16 @@ final class DemandEstimator {
         wake();
     }
 
-    /** It may well have something to launch, so its next probe need not wait for its pause. */
+    /** It may well have something to launch, so its next speculative offer need not wait for its pause. */
     void wake() {
         woken = true;
     }
 
-    boolean wantsProbe(Instant now) {
+    boolean wantsSpeculativeOffer(Instant now) {
         return !launching && (woken || !now.isBefore(due));
     }
 
-    /** Only a probe that has waited for its pause is larger than the first, so reviving cannot clear whole nodes. */
+    /** Only a speculative offer that has waited for its pause is larger than the first, so reviving cannot clear whole nodes. */
     Resources guess(Instant now, boolean gpus) {
         if (grownGuess != null && !now.isBefore(due)) {
             return grownGuess;
@@ -104,15 +104,15 @@ final class DemandEstimator {
         return lastTask != null ? lastTask : FIRST_GUESS.with(Resources.GPUS, gpus ? 1 : 0);
     }
 
-    void probing(Instant now) {
+    void speculationBegan(Instant now) {
         woken = false;
-        lastProbed = now;
+        lastSpeculation = now;
     }
 
-    /** The last probe launched nothing. {@code canGrow} is false if a larger one could not be had. */
-    void probedInVain(Resources guess, boolean canGrow, Instant now) {
+    /** The last speculative offer launched nothing. {@code canGrow} is false if a larger one could not be had. */
+    void speculationWasted(Resources guess, boolean canGrow, Instant now) {
         credible = false;
-        if (!lastProbed.isBefore(due)) {
+        if (!lastSpeculation.isBefore(due)) {
             grownGuess = canGrow ? larger(guess.times(2), FIRST_GUESS) : null;
             due = now.plus(pauses.next());
         }

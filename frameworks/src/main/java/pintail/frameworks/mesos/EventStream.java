@@ -11,16 +11,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** One subscription's events, between the writer, which never waits, and the thread that sends them. */
+/** The queue of one subscription's events, between the writer, which never waits, and the thread that sends them. */
 public final class EventStream implements AutoCloseable {
     /** Half of the 10 seconds of silence after which the npm client gives up. */
     static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
-    /** Room for an update and a reconciliation of every task. */
-    static final int MAX_BEHIND = 3 * Tasks.MAX_TASKS;
+    /** Enough for an update and a reconciliation of every task. */
+    static final int MAX_BEHIND = 3 * MesosTasks.MAX_TASKS;
 
     private final String id = UUID.randomUUID().toString();
-    private final Deque<Event> events = new ArrayDeque<>();
+    private final Deque<MesosEvent> events = new ArrayDeque<>();
     private final Consumer<EventStream> whenClosed;
     private boolean open = true;
 
@@ -38,13 +38,13 @@ public final class EventStream implements AutoCloseable {
     }
 
     /** A reader that is too far behind is cut off. It gets what matters again when it subscribes again. */
-    synchronized void send(Event event) {
+    synchronized void send(MesosEvent event) {
         if (events.size() >= MAX_BEHIND) {
             events.clear();
             end();
         } else if (open) {
             events.add(event);
-            open = !(event instanceof Event.Farewell);
+            open = !(event instanceof MesosEvent.FinalError);
             notifyAll();
         }
     }
@@ -56,7 +56,7 @@ public final class EventStream implements AutoCloseable {
     }
 
     /** Empty if there was none in that time, or will be no more. */
-    synchronized Optional<Event> next(Duration timeout) throws InterruptedException {
+    synchronized Optional<MesosEvent> next(Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
         while (open && events.isEmpty() && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -68,15 +68,18 @@ public final class EventStream implements AutoCloseable {
     public void copyTo(OutputStream out, BooleanSupplier admitted) throws IOException, InterruptedException {
         long nextBeat = System.nanoTime() + HEARTBEAT.toNanos();
         while (true) {
-            Optional<Event> event = next(Duration.ofNanos(nextBeat - System.nanoTime()));
+            Optional<MesosEvent> event = next(Duration.ofNanos(nextBeat - System.nanoTime()));
             if (!admitted.getAsBoolean()) {
-                write(out, new Event.Farewell("the token has expired or was revoked: subscribe again with another"));
+                write(
+                        out,
+                        new MesosEvent.FinalError(
+                                "the token has expired or was revoked: subscribe again with another"));
                 return;
             }
             if (event.isPresent()) {
                 write(out, event.get());
             } else if (isOpen()) {
-                write(out, new Event.Heartbeat());
+                write(out, new MesosEvent.Heartbeat());
                 nextBeat = System.nanoTime() + HEARTBEAT.toNanos();
             } else if (isDrained()) {
                 return;
@@ -89,7 +92,7 @@ public final class EventStream implements AutoCloseable {
     }
 
     /** Some clients need each record to begin a chunk. */
-    private static void write(OutputStream out, Event event) throws IOException {
+    private static void write(OutputStream out, MesosEvent event) throws IOException {
         out.write(RecordIo.record(event));
         out.flush();
     }

@@ -9,7 +9,10 @@ import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.FrameworkType;
 
-/** Its work's id, and its work's UUID, so that an id from another cluster or another life names nothing here. */
+/**
+ * A Mesos framework's id. It holds its work's id and UUID, so that an id from another cluster or an earlier store names
+ * nothing here.
+ */
 record FrameworkId(String value) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,18})-.*");
 

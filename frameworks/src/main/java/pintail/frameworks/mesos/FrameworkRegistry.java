@@ -28,7 +28,7 @@ final class FrameworkRegistry {
     static final int MAX_STREAMS_PER_USER = 50;
     private static final int MAX_PER_USER = 200;
 
-    private final SortedMap<WorkId, Framework> frameworks = new TreeMap<>();
+    private final SortedMap<WorkId, MesosFramework> frameworks = new TreeMap<>();
     private final FrameworkContext context;
     private final Offers offers;
     private final RecordStore<FrameworkInfo> store;
@@ -44,7 +44,7 @@ final class FrameworkRegistry {
     }
 
     private void recover(Work work, FrameworkInfo info) {
-        Framework framework = new Framework(context, work, info);
+        MesosFramework framework = new MesosFramework(context, work, info);
         frameworks.put(work.id(), framework);
         context.ask(work.id(), List.of());
         context.map().processesOf(work.id()).stream()
@@ -53,19 +53,19 @@ final class FrameworkRegistry {
         disconnect(framework, Collections.max(List.of(info.failoverTimeout(), RESTART_GRACE)));
     }
 
-    Collection<Framework> all() {
+    Collection<MesosFramework> all() {
         return Collections.unmodifiableCollection(frameworks.values());
     }
 
-    Optional<Framework> find(WorkId work) {
+    Optional<MesosFramework> find(WorkId work) {
         return Optional.ofNullable(frameworks.get(work));
     }
 
-    Optional<Framework> find(FrameworkId id) {
+    Optional<MesosFramework> find(FrameworkId id) {
         return id.workIn(context.map()).flatMap(work -> find(work.id()));
     }
 
-    Framework enrol(Work draft, Subscription subscription, EventStream stream) {
+    MesosFramework register(Work draft, Subscription subscription, EventStream stream) {
         if (context.closing()) {
             throw Refusal.unavailable("the cluster is shutting down");
         }
@@ -74,37 +74,37 @@ final class FrameworkRegistry {
             throw Refusal.conflict(
                     draft.user() + " has " + MAX_PER_USER + " Mesos frameworks: end some with `ducc cancel`");
         }
-        Framework framework = new Framework(context, context.create(draft), subscription.frameworkInfo());
+        MesosFramework framework = new MesosFramework(context, context.create(draft), subscription.frameworkInfo());
         frameworks.put(framework.work, framework);
         connect(framework, subscription, stream);
         return framework;
     }
 
-    void failOver(Framework framework, Subscription subscription, EventStream stream) {
+    void failOver(MesosFramework framework, Subscription subscription, EventStream stream) {
         if (!subscription.frameworkInfo().role().equals(framework.info.role())) {
             throw Refusal.invalid("the framework's role is " + framework.info.role() + ", and cannot change");
         }
         if (!framework.connected()) {
             requireStreamFor(framework.user);
         }
-        framework.tell(new Event.Farewell("Framework failed over"));
+        framework.send(new MesosEvent.FinalError("Framework failed over"));
         dropStream(framework);
         framework.filters.lift();
         framework.demand.revived();
         connect(framework, subscription, stream);
     }
 
-    private Stream<Framework> ofUser(UserName user) {
+    private Stream<MesosFramework> ofUser(UserName user) {
         return all().stream().filter(framework -> framework.user.equals(user));
     }
 
     private void requireStreamFor(UserName user) {
-        if (ofUser(user).filter(Framework::connected).count() >= MAX_STREAMS_PER_USER) {
+        if (ofUser(user).filter(MesosFramework::connected).count() >= MAX_STREAMS_PER_USER) {
             throw Refusal.unavailable(user + " already has " + MAX_STREAMS_PER_USER + " subscribed frameworks");
         }
     }
 
-    private void connect(Framework framework, Subscription subscription, EventStream stream) {
+    private void connect(MesosFramework framework, Subscription subscription, EventStream stream) {
         framework.info = subscription.frameworkInfo();
         framework.subscribe(stream);
         if (subscription.suppressed()) {
@@ -112,27 +112,27 @@ final class FrameworkRegistry {
         }
         framework.deadline = Instant.MAX;
         store.put(framework.id.value(), framework.info);
-        framework.tell(new Event.Subscribed(framework.id));
+        framework.send(new MesosEvent.Subscribed(framework.id));
         describe(framework);
     }
 
-    void suppress(Framework framework, boolean suppressed) {
+    void suppress(MesosFramework framework, boolean suppressed) {
         framework.take(suppressed ? MesosFrameworkLifecycle.Event.SUPPRESS : MesosFrameworkLifecycle.Event.REVIVE);
         describe(framework);
     }
 
-    private void dropStream(Framework framework) {
+    private void dropStream(MesosFramework framework) {
         framework.take(MesosFrameworkLifecycle.Event.DISCONNECT);
         offers.rescindWhere(framework, offer -> true);
     }
 
-    private void disconnect(Framework framework, Duration timeout) {
+    private void disconnect(MesosFramework framework, Duration timeout) {
         dropStream(framework);
         framework.deadline = context.now().plus(timeout);
         describe(framework);
     }
 
-    private void describe(Framework framework) {
+    private void describe(MesosFramework framework) {
         String note = switch (framework.state()) {
             case SUBSCRIBED -> "subscribed in role " + framework.info.role();
             case SUPPRESSED -> "subscribed in role " + framework.info.role() + ", and wants no offers";
@@ -145,8 +145,8 @@ final class FrameworkRegistry {
     }
 
     /** Notices the streams that have broken, and ends the frameworks that have stayed away for too long. */
-    void checkAttendance() {
-        for (Framework framework : all()) {
+    void checkConnections() {
+        for (MesosFramework framework : all()) {
             if (framework.connected() && !framework.stream().isOpen()) {
                 disconnect(framework, framework.info.failoverTimeout());
             }
@@ -160,13 +160,13 @@ final class FrameworkRegistry {
     }
 
     /** A framework that asked for it is told nothing more. */
-    void tearDown(Framework framework) {
+    void tearDown(MesosFramework framework) {
         dropStream(framework);
         context.end(framework.work, WorkOutcome.of(Completion.EndOfJob, "it tore itself down"));
     }
 
-    void remove(Framework framework, WorkOutcome outcome) {
-        framework.tell(new Event.Farewell(
+    void remove(MesosFramework framework, WorkOutcome outcome) {
+        framework.send(new MesosEvent.FinalError(
                 MesosPlugin.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason())));
         framework.take(MesosFrameworkLifecycle.Event.WORK_ENDED);
         offers.rescindWhere(framework, offer -> true);

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import pintail.protocol.text.Refusal;
 import tools.jackson.databind.JsonNode;
 
-/** A place in a call's JSON. As in Mesos, null counts as absent. Each complaint names the place. */
+/** A value in a call's JSON, with the path that its errors name. As in Mesos, null counts as absent. */
 record JsonCursor(String path, JsonNode json) {
     private static final int MAX_NAME_LENGTH = 255;
 

@@ -21,15 +21,15 @@ public final class MesosMaster {
 
     private final Set<EventStream> streams = new HashSet<>();
     private final Frameworks frameworks;
-    private final MesosPlugin tenant;
+    private final MesosPlugin plugin;
     private final MapIndex published;
     private final BiFunction<UserName, Options, Work> drafts;
 
     /** {@code drafts} gives the work for a new framework, or refuses it. */
     public MesosMaster(
-            Frameworks frameworks, MesosPlugin tenant, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
+            Frameworks frameworks, MesosPlugin plugin, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
         this.frameworks = frameworks;
-        this.tenant = tenant;
+        this.plugin = plugin;
         this.published = published;
         this.drafts = drafts;
     }
@@ -50,10 +50,10 @@ public final class MesosMaster {
         try {
             if (id == null) {
                 Work draft = drafts.apply(caller.user(), subscription.options());
-                frameworks.run(context -> tenant.subscribe(context, draft, subscription, stream));
+                frameworks.run(context -> plugin.subscribe(context, draft, subscription, stream));
             } else {
                 requireOwner(caller, id);
-                frameworks.run(context -> tenant.subscribeAgain(context, id, subscription, stream));
+                frameworks.run(context -> plugin.subscribeAgain(context, id, subscription, stream));
             }
             return stream;
         } catch (RuntimeException failure) {
@@ -70,8 +70,8 @@ public final class MesosMaster {
         if (streamId == null) {
             throw Refusal.invalid("every call but SUBSCRIBE needs the header " + STREAM_ID);
         }
-        Call call = CallReader.read(body, id, caller.user());
-        frameworks.run(context -> tenant.take(id, streamId, call));
+        MesosCall call = CallReader.read(body, id, caller.user());
+        frameworks.run(context -> plugin.take(id, streamId, call));
     }
 
     private void requireOwner(Caller caller, FrameworkId id) {
@@ -93,7 +93,7 @@ public final class MesosMaster {
 
     /** Ends every stream, and leaves their frameworks to the next head. */
     public synchronized void stop() {
-        tenant.stop();
+        plugin.stop();
         streams.forEach(EventStream::end);
     }
 }

@@ -20,7 +20,7 @@ import pintail.protocol.units.PortRanges;
 import pintail.protocol.work.FrameworkType;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** Hosts Mesos frameworks: takes their calls, the changes of their shares and the passing of time to where they belong. */
+/** Hosts Mesos frameworks: dispatches their calls, the changes of their shares, and timer ticks. */
 public final class MesosPlugin implements FrameworkPlugin {
     /** Mesos' own words, which clients look for before they give an id up. */
     static final String REMOVED = "Framework has been removed";
@@ -32,8 +32,12 @@ public final class MesosPlugin implements FrameworkPlugin {
     private volatile boolean stopping;
 
     private record Loaded(
-            FrameworkRegistry registry, Offers offers, Tasks tasks, OfferResponseHandler responses, Asks asks) {
-        void post(Framework changed) {
+            FrameworkRegistry registry,
+            Offers offers,
+            MesosTasks tasks,
+            OfferResponseHandler responses,
+            MesosAsks asks) {
+        void post(MesosFramework changed) {
             asks.post(List.of(changed), registry.all());
         }
     }
@@ -52,13 +56,13 @@ public final class MesosPlugin implements FrameworkPlugin {
     public void restore(FrameworkContext context) {
         if (loaded != null) {
             loaded.registry.all().stream()
-                    .filter(Framework::connected)
+                    .filter(MesosFramework::connected)
                     .forEach(framework -> framework.stream().end());
         }
         PortAllocator ports = new PortAllocator(context.map(), PortRanges.parse(settings.text(Setting.MESOS_PORTS)));
         Offers offers = new Offers(context, ports, settings.duration(Setting.MESOS_OFFER_TIMEOUT));
         FrameworkRegistry registry = new FrameworkRegistry(context, offers);
-        Tasks tasks = new Tasks(context, ports, registry::find);
+        MesosTasks tasks = new MesosTasks(context, ports, registry::find);
         tasks.recover();
         SpeculativeOffers speculativeOffers =
                 new SpeculativeOffers(context, offers, settings.duration(Setting.PREEMPTION_GRACE));
@@ -67,14 +71,14 @@ public final class MesosPlugin implements FrameworkPlugin {
                 offers,
                 tasks,
                 new OfferResponseHandler(context, offers, tasks),
-                new Asks(context, speculativeOffers));
+                new MesosAsks(context, speculativeOffers));
         anyFramework = !registry.all().isEmpty();
     }
 
     void subscribe(FrameworkContext context, Work draft, Subscription subscription, EventStream stream) {
         Loaded parts = requireNonNull(loaded);
         watchNodes(context, parts.registry);
-        parts.post(parts.registry.enrol(draft, subscription, stream));
+        parts.post(parts.registry.register(draft, subscription, stream));
         anyFramework = true;
     }
 
@@ -88,12 +92,12 @@ public final class MesosPlugin implements FrameworkPlugin {
                             parts.tasks.resendAll(framework);
                             parts.post(framework);
                         },
-                        () -> context.afterCommit(() -> stream.send(new Event.Farewell(REMOVED))));
+                        () -> context.afterCommit(() -> stream.send(new MesosEvent.FinalError(REMOVED))));
     }
 
-    void take(FrameworkId id, String streamId, Call call) {
+    void take(FrameworkId id, String streamId, MesosCall call) {
         Loaded parts = requireNonNull(loaded);
-        Framework framework = parts.registry
+        MesosFramework framework = parts.registry
                 .find(id)
                 .orElseThrow(() -> Refusal.invalid("framework " + id.value() + " is unknown, or has been removed"));
         if (!framework.connected()) {
@@ -102,29 +106,29 @@ public final class MesosPlugin implements FrameworkPlugin {
         if (!framework.stream().id().equals(streamId)) {
             throw Refusal.invalid(MesosMaster.STREAM_ID + " is not that of the framework's present subscription");
         }
-        if (call instanceof Call.Answer answer) {
+        if (call instanceof MesosCall.Answer answer) {
             parts.responses.take(framework, answer);
-        } else if (call instanceof Call.Acknowledge acknowledge) {
+        } else if (call instanceof MesosCall.Acknowledge acknowledge) {
             parts.tasks.acknowledge(framework, acknowledge.task(), acknowledge.uuid());
-        } else if (call instanceof Call.Kill kill) {
+        } else if (call instanceof MesosCall.Kill kill) {
             parts.tasks.kill(framework, kill.task());
-        } else if (call instanceof Call.Reconcile reconcile) {
+        } else if (call instanceof MesosCall.Reconcile reconcile) {
             parts.tasks.reconcile(framework, reconcile.tasks());
-        } else if (call instanceof Call.Suppress suppress) {
+        } else if (call instanceof MesosCall.Suppress suppress) {
             requireOwn(suppress.roles(), framework);
             parts.registry.suppress(framework, true);
-        } else if (call instanceof Call.Revive revive) {
+        } else if (call instanceof MesosCall.Revive revive) {
             requireOwn(revive.roles(), framework);
             parts.registry.suppress(framework, false);
             framework.filters.lift();
             framework.demand.revived();
-        } else if (call instanceof Call.Teardown) {
+        } else if (call instanceof MesosCall.Teardown) {
             parts.registry.tearDown(framework);
         }
         parts.post(framework);
     }
 
-    private static void requireOwn(List<String> roles, Framework framework) {
+    private static void requireOwn(List<String> roles, MesosFramework framework) {
         if (!roles.stream().allMatch(framework.info.role()::equals)) {
             throw Refusal.invalid("the framework's only role is " + framework.info.role());
         }
@@ -158,7 +162,7 @@ public final class MesosPlugin implements FrameworkPlugin {
         if (stopping) {
             return;
         }
-        parts.registry.checkAttendance();
+        parts.registry.checkConnections();
         parts.registry.all().forEach(parts.offers::timeOutOld);
         parts.tasks.resendDue();
         watchNodes(context, parts.registry);
@@ -172,7 +176,7 @@ public final class MesosPlugin implements FrameworkPlugin {
                 .collect(toSet());
         nodesUp.stream()
                 .filter(node -> !up.contains(node))
-                .forEach(lost -> registry.all().forEach(framework -> framework.tell(new Event.Failure(lost))));
+                .forEach(lost -> registry.all().forEach(framework -> framework.send(new MesosEvent.Failure(lost))));
         nodesUp.clear();
         nodesUp.addAll(up);
     }

@@ -23,20 +23,20 @@ record MesosTask(
         PortRanges ports,
         TaskStatus.State state,
         List<TaskStatus> unacknowledged) {
-    MesosTask after(TaskStatus.Verdict verdict, Instant now) {
+    MesosTask after(TaskStatus.Detail detail, Instant now) {
         UUID uuid = UUID.randomUUID();
         byte[] bytes = ByteBuffer.allocate(2 * Long.BYTES)
                 .putLong(uuid.getMostSignificantBits())
                 .putLong(uuid.getLeastSignificantBits())
                 .array();
         TaskStatus update =
-                new TaskStatus(id, node, verdict, now, Base64.getEncoder().encodeToString(bytes));
+                new TaskStatus(id, node, detail, now, Base64.getEncoder().encodeToString(bytes));
         return new MesosTask(
                 id,
                 share,
                 node,
                 ports,
-                verdict.state(),
+                detail.state(),
                 Stream.concat(unacknowledged.stream(), Stream.of(update)).toList());
     }
 
@@ -50,7 +50,7 @@ record MesosTask(
     }
 
     /** Reconciliation must not run ahead of the updates. */
-    TaskStatus.State toldState() {
-        return next().map(update -> update.verdict().state()).orElse(state);
+    TaskStatus.State reportedState() {
+        return next().map(update -> update.detail().state()).orElse(state);
     }
 }

@@ -11,7 +11,7 @@ import pintail.resourcemanager.view.SchedulerNode;
  * Vacant shares on one node, and some of its machine's ports.
  *
  * @param node as it was when the offer was made
- * @param probe whether it was won by a guess at what the framework wants
+ * @param speculative whether it was won by a guess at what the framework wants
  */
 record Offer(
         OfferId id,
@@ -20,4 +20,4 @@ record Offer(
         Resources resources,
         PortRanges ports,
         Instant made,
-        boolean probe) {}
+        boolean speculative) {}

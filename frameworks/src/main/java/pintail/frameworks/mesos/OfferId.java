@@ -2,7 +2,7 @@ package pintail.frameworks.mesos;
 
 import pintail.protocol.ShareId;
 
-/** Made from the offer's first share, whose id is never used again. */
+/** An offer's id. It is made from the offer's first share, whose id is never used again. */
 record OfferId(String value) {
     static OfferId of(ShareId first) {
         return new OfferId("offer-" + first);

@@ -18,12 +18,12 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.units.PortRanges;
 
 /** Carries out ACCEPT and DECLINE. What is wrong with an offer or a task is answered by an update, as in Mesos. */
-record OfferResponseHandler(FrameworkContext context, Offers offers, Tasks tasks) {
-    void take(Framework framework, Call.Answer answer) {
+record OfferResponseHandler(FrameworkContext context, Offers offers, MesosTasks tasks) {
+    void take(MesosFramework framework, MesosCall.Answer answer) {
         List<Offer> named = answer.offers().stream()
                 .distinct()
                 .flatMap(id -> Stream.ofNullable(framework.offers.get(id)))
-                .filter(offers::stands)
+                .filter(offers::isValid)
                 .toList();
         if (answer.tasks().isEmpty()) {
             named.forEach(offer -> offers.decline(framework, offer, answer.refusal()));
@@ -36,12 +36,12 @@ record OfferResponseHandler(FrameworkContext context, Offers offers, Tasks tasks
         }
         for (Offer offer : named) {
             offers.close(framework, offer);
-            offers.filter(framework, offer.node().name(), offer.resources(), Filters.MIN_REFUSAL);
+            offers.filter(framework, offer.node().name(), offer.resources(), OfferFilters.MIN_REFUSAL);
         }
         framework.demand.wake();
-        TaskStatus.Verdict lost = TaskStatus.Verdict.ofMaster(
+        TaskStatus.Detail lost = TaskStatus.Detail.ofMaster(
                 TaskStatus.State.TASK_LOST, TaskStatus.Reason.REASON_INVALID_OFFERS, fault.get());
-        answer.tasks().forEach(task -> framework.tell(task.id(), null, lost));
+        answer.tasks().forEach(task -> framework.send(task.id(), null, lost));
     }
 
     private static Optional<String> faultOf(List<OfferId> ids, List<Offer> named) {
@@ -58,11 +58,11 @@ record OfferResponseHandler(FrameworkContext context, Offers offers, Tasks tasks
                 : Optional.empty();
     }
 
-    private void launch(Framework framework, List<Offer> named, Call.Answer answer) {
+    private void launch(MesosFramework framework, List<Offer> named, MesosCall.Answer answer) {
         NodeName node = named.get(0).node().name();
         Resources left = Resources.sum(named.stream().map(Offer::resources));
         PortRanges portsLeft = named.stream().map(Offer::ports).reduce(PortRanges.NONE, PortRanges::plus);
-        int places = tasks.placesLeft(framework);
+        int places = tasks.remainingCapacity(framework);
         Map<TaskId, TaskOrder.Valid> accepted = new LinkedHashMap<>();
         for (TaskOrder order : answer.tasks()) {
             if (order instanceof TaskOrder.Invalid invalid) {
@@ -71,7 +71,8 @@ record OfferResponseHandler(FrameworkContext context, Offers offers, Tasks tasks
                 String fault = accepted.containsKey(task.id()) || tasks.knows(framework, task.id())
                         ? "the task id is in use until its task has ended and that is acknowledged"
                         : accepted.size() >= places
-                                ? "the framework has " + Tasks.MAX_TASKS + " tasks that are running or not acknowledged"
+                                ? "the framework has " + MesosTasks.MAX_TASKS
+                                        + " tasks that are running or not acknowledged"
                                 : misfit(task, node, left, portsLeft);
                 if (fault == null) {
                     accepted.put(task.id(), task);
@@ -109,12 +110,12 @@ record OfferResponseHandler(FrameworkContext context, Offers offers, Tasks tasks
                 : "port " + missing.ranges().get(0).begin() + " is not among those that the offer has left";
     }
 
-    private static void reject(Framework framework, NodeName node, TaskOrder.Invalid task) {
-        framework.tell(
-                task.id(), node, TaskStatus.Verdict.ofMaster(TaskStatus.State.TASK_ERROR, task.reason(), task.why()));
+    private static void reject(MesosFramework framework, NodeName node, TaskOrder.Invalid task) {
+        framework.send(
+                task.id(), node, TaskStatus.Detail.ofMaster(TaskStatus.State.TASK_ERROR, task.reason(), task.why()));
     }
 
-    private void start(Framework framework, List<Offer> named, List<TaskOrder.Valid> accepted) {
+    private void start(MesosFramework framework, List<Offer> named, List<TaskOrder.Valid> accepted) {
         List<ShareId> shares = context.carve(
                 named.stream().flatMap(offer -> offer.shares().stream()).toList(),
                 accepted.stream()

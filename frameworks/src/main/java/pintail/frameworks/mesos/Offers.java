@@ -30,8 +30,8 @@ final class Offers {
         this.timeout = timeout;
     }
 
-    void changed(Framework framework, List<WorkProcess> shares) {
-        rescindWhere(framework, offer -> !stands(offer));
+    void changed(MesosFramework framework, List<WorkProcess> shares) {
+        rescindWhere(framework, offer -> !isValid(offer));
         Set<ShareId> offered = framework.offers.values().stream()
                 .flatMap(offer -> offer.shares().stream())
                 .collect(toSet());
@@ -48,7 +48,7 @@ final class Offers {
                     .map(this::offerOf)
                     .toList();
             made.forEach(offer -> framework.offers.put(offer.id(), offer));
-            framework.tell(new Event.Offered(framework.id, framework.info.role(), made));
+            framework.send(new MesosEvent.Offered(framework.id, framework.info.role(), made));
         }
     }
 
@@ -63,11 +63,11 @@ final class Offers {
                 context.now(),
                 shares.stream()
                         .anyMatch(share ->
-                                requireNonNull(share.frameworkShare()).ask().equals(Asks.PROBE)));
+                                requireNonNull(share.frameworkShare()).ask().equals(MesosAsks.SPECULATIVE)));
     }
 
     /** The map is asked, since a share may have been taken back earlier in this very commit. */
-    boolean stands(Offer offer) {
+    boolean isValid(Offer offer) {
         return offer.shares().stream().allMatch(this::isVacant);
     }
 
@@ -79,31 +79,31 @@ final class Offers {
     }
 
     /** Gives back whatever it still holds. */
-    void close(Framework framework, Offer offer) {
+    void close(MesosFramework framework, Offer offer) {
         framework.offers.remove(offer.id());
         ports.release(offer.node().name(), offer.ports());
         offer.shares().forEach(share -> context.release(share, ""));
     }
 
-    void decline(Framework framework, Offer offer, Duration time) {
+    void decline(MesosFramework framework, Offer offer, Duration time) {
         close(framework, offer);
         filter(framework, offer.node().name(), offer.resources(), time);
         framework.demand.refused(offer.resources(), context.now());
     }
 
-    void filter(Framework framework, NodeName name, Resources refused, Duration time) {
+    void filter(MesosFramework framework, NodeName name, Resources refused, Duration time) {
         context.map()
                 .find(name)
-                .ifPresent(node ->
-                        framework.filters.add(name, refused, Asks.unusedOn(context.map(), name), context.now(), time));
+                .ifPresent(node -> framework.filters.add(
+                        name, refused, MesosAsks.unusedOn(context.map(), name), context.now(), time));
     }
 
-    void timeOut(Framework framework, Offer offer) {
-        decline(framework, offer, Filters.DEFAULT);
-        framework.tell(new Event.Rescind(offer.id()));
+    void timeOut(MesosFramework framework, Offer offer) {
+        decline(framework, offer, OfferFilters.DEFAULT);
+        framework.send(new MesosEvent.Rescind(offer.id()));
     }
 
-    void timeOutOld(Framework framework) {
+    void timeOutOld(MesosFramework framework) {
         Instant oldest = context.now().minus(timeout);
         framework.offers.values().stream()
                 .filter(offer -> !offer.made().isAfter(oldest))
@@ -111,10 +111,10 @@ final class Offers {
                 .forEach(offer -> timeOut(framework, offer));
     }
 
-    void rescindWhere(Framework framework, Predicate<Offer> condition) {
+    void rescindWhere(MesosFramework framework, Predicate<Offer> condition) {
         for (Offer offer : framework.offers.values().stream().filter(condition).toList()) {
             close(framework, offer);
-            framework.tell(new Event.Rescind(offer.id()));
+            framework.send(new MesosEvent.Rescind(offer.id()));
         }
     }
 }

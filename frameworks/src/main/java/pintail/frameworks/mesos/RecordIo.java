@@ -21,29 +21,29 @@ final class RecordIo {
 
     private RecordIo() {}
 
-    static byte[] record(Event event) {
+    static byte[] record(MesosEvent event) {
         // In ASCII, since some clients count characters and not bytes.
         String json =
                 Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(json(event));
         return (json.length() + "\n" + json).getBytes(UTF_8);
     }
 
-    private static ObjectNode json(Event event) {
+    private static ObjectNode json(MesosEvent event) {
         ObjectNode json = Json.MAPPER.createObjectNode();
-        if (event instanceof Event.Subscribed subscribed) {
+        if (event instanceof MesosEvent.Subscribed subscribed) {
             id(body(json, "SUBSCRIBED"), "framework_id", subscribed.framework().value())
                     .put("heartbeat_interval_seconds", EventStream.HEARTBEAT.toSeconds());
-        } else if (event instanceof Event.Offered offered) {
+        } else if (event instanceof MesosEvent.Offered offered) {
             ArrayNode offers = body(json, "OFFERS").putArray("offers");
             offered.offers().forEach(offer -> offer(offers.addObject(), offer, offered));
-        } else if (event instanceof Event.Rescind rescind) {
+        } else if (event instanceof MesosEvent.Rescind rescind) {
             id(body(json, "RESCIND"), "offer_id", rescind.offer().value());
-        } else if (event instanceof Event.Update update) {
+        } else if (event instanceof MesosEvent.Update update) {
             status(body(json, "UPDATE").putObject("status"), update.status());
-        } else if (event instanceof Event.Failure failure) {
+        } else if (event instanceof MesosEvent.Failure failure) {
             id(body(json, "FAILURE"), "agent_id", failure.node().value());
-        } else if (event instanceof Event.Farewell farewell) {
-            body(json, "ERROR").put("message", farewell.message());
+        } else if (event instanceof MesosEvent.FinalError error) {
+            body(json, "ERROR").put("message", error.message());
         } else {
             json.put("type", "HEARTBEAT");
         }
@@ -59,7 +59,7 @@ final class RecordIo {
         return parent;
     }
 
-    private static void offer(ObjectNode json, Offer offer, Event.Offered event) {
+    private static void offer(ObjectNode json, Offer offer, MesosEvent.Offered event) {
         String node = offer.node().name().value();
         SortedMap<String, String> attributes = offer.node().attributes();
         id(json, "id", offer.id().value());
@@ -86,27 +86,27 @@ final class RecordIo {
     }
 
     /** Returns the object for its amount. */
-    private static ObjectNode resource(ArrayNode resources, String name, String type, Event.Offered event) {
+    private static ObjectNode resource(ArrayNode resources, String name, String type, MesosEvent.Offered event) {
         ObjectNode resource = resources.addObject().put("name", name).put("role", "*");
         resource.putObject("allocation_info").put("role", event.role());
         return body(resource, type);
     }
 
     private static void status(ObjectNode json, TaskStatus status) {
-        TaskStatus.Verdict verdict = status.verdict();
+        TaskStatus.Detail detail = status.detail();
         id(json, "task_id", status.task().value())
-                .put("state", verdict.state().name())
-                .put("source", verdict.source().name())
+                .put("state", detail.state().name())
+                .put("source", detail.source().name())
                 .put("timestamp", BigDecimal.valueOf(status.at().toEpochMilli(), 3));
         if (status.node() != null) {
             id(json, "agent_id", status.node().value());
             id(json, "executor_id", status.task().value());
         }
-        if (verdict.reason() != null) {
-            json.put("reason", verdict.reason().name());
+        if (detail.reason() != null) {
+            json.put("reason", detail.reason().name());
         }
-        if (!verdict.message().isEmpty()) {
-            json.put("message", verdict.message());
+        if (!detail.message().isEmpty()) {
+            json.put("message", detail.message());
         }
         if (status.uuid() != null) {
             json.put("uuid", status.uuid());

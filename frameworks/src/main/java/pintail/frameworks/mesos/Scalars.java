@@ -7,7 +7,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** Mesos' names and units for resources: {@code mem} and {@code disk} in MB, and {@code cpus} as a fraction. */
+/**
+ * Converts resources to and from Mesos' names and units: {@code mem} and {@code disk} in MB, and {@code cpus} as a
+ * fraction.
+ */
 final class Scalars {
     static final String PORTS = "ports";
     private static final String MEMORY = "mem";

@@ -11,15 +11,15 @@ import pintail.protocol.Resources;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
- * A claim for a framework that may want nothing.
+ * An offer of a guessed size, for which other work may be preempted, to find out whether a framework wants anything.
  *
  * @param size the guess, cut down to what one node could give
  * @param canGrow whether that node could give more
  */
-record SpeculativeOffer(Framework framework, Resources guess, Resources size, boolean canGrow, Instant began) {
-    static SpeculativeOffer of(Framework framework, MapIndex map, Instant now) {
+record SpeculativeOffer(MesosFramework framework, Resources guess, Resources size, boolean canGrow, Instant began) {
+    static SpeculativeOffer of(MesosFramework framework, MapIndex map, Instant now) {
         Resources guess = framework.demand.guess(now, framework.info.wantsGpus());
-        Resources room = map.nodes().values().stream()
+        Resources available = map.nodes().values().stream()
                 .filter(node -> node.inService() && node.runsWorkOf(framework.user))
                 .map(node -> winnableOn(node, map))
                 .filter(DemandEstimator.MIN_DEMAND::fitsIn)
@@ -27,8 +27,8 @@ record SpeculativeOffer(Framework framework, Resources guess, Resources size, bo
                         .thenComparingLong(Resources::memory))
                 .orElse(Resources.NONE);
         SortedMap<String, Long> size = new TreeMap<>(guess.amounts());
-        size.replaceAll((name, amount) -> Math.max(0, Math.min(amount, room.get(name))));
-        boolean canGrow = guess.memory() < room.memory() || guess.milliCpus() < room.milliCpus();
+        size.replaceAll((name, amount) -> Math.max(0, Math.min(amount, available.get(name))));
+        boolean canGrow = guess.memory() < available.memory() || guess.milliCpus() < available.milliCpus();
         return new SpeculativeOffer(framework, guess, new Resources(size), canGrow, now);
     }
 
@@ -39,16 +39,16 @@ record SpeculativeOffer(Framework framework, Resources guess, Resources size, bo
                 .reduce(node.capacity(), Resources::minus);
     }
 
-    private static double coverage(Resources guess, Resources room) {
+    private static double coverage(Resources guess, Resources available) {
         return guess.amounts().entrySet().stream()
-                .mapToDouble(wanted -> Math.min(1, (double) room.get(wanted.getKey()) / wanted.getValue()))
+                .mapToDouble(wanted -> Math.min(1, (double) available.get(wanted.getKey()) / wanted.getValue()))
                 .sum();
     }
 
     /** Whether no node could give it, or the framework has filtered all that could. */
     boolean isPointless(MapIndex map) {
-        Set<NodeName> shunned = framework.shunnedFor(size);
+        Set<NodeName> avoided = framework.avoidedFor(size);
         return size.equals(Resources.NONE)
-                || map.nodes().values().stream().noneMatch(node -> node.inService() && !shunned.contains(node.name()));
+                || map.nodes().values().stream().noneMatch(node -> node.inService() && !avoided.contains(node.name()));
     }
 }

@@ -18,15 +18,15 @@ import pintail.protocol.units.Backoff;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
- * Lets one framework probe at a time, the least recently probed first. Those that have wasted a probe go in rounds, with
- * a rest between. Each turn begins in the commit that ends the last, so the room that was cleared for one serves the
- * next, and a round costs other work little more than one probe does.
+ * Gives one framework at a time a {@link SpeculativeOffer}, the one that has waited longest first. Those that have
+ * wasted one go in rounds, with a rest between. Each turn begins in the commit that ends the last, so what was
+ * preempted for one serves the next, and a round costs other work little more than one such offer does.
  */
 final class SpeculativeOffers {
     static final Duration FIRST_REST = Duration.ofSeconds(10);
     static final Duration MAX_REST = Duration.ofMinutes(1);
 
-    /** For the scheduler to grant a probe, or to begin clearing room for it. */
+    /** For the scheduler to grant a speculative offer, or to begin preempting for it. */
     static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** For the framework to answer, while others wait. */
@@ -35,7 +35,7 @@ final class SpeculativeOffers {
     private final FrameworkContext context;
     private final Offers offers;
     private final Duration maxTurn;
-    private final Set<Framework> round = new HashSet<>();
+    private final Set<MesosFramework> round = new HashSet<>();
     private boolean inRound;
     private final Backoff rests = new Backoff(FIRST_REST, MAX_REST);
     private Instant restUntil = Instant.EPOCH;
@@ -49,19 +49,19 @@ final class SpeculativeOffers {
         this.maxTurn = preemptionGrace.plus(TIMEOUT.multipliedBy(3));
     }
 
-    Optional<Framework> holder() {
+    Optional<MesosFramework> holder() {
         return Optional.ofNullable(turn).map(SpeculativeOffer::framework);
     }
 
     /** What it is to ask for, if it is its turn. */
-    Optional<Resources> sizeFor(Framework framework) {
+    Optional<Resources> sizeFor(MesosFramework framework) {
         return Optional.ofNullable(turn)
                 .filter(speculativeOffer ->
                         !granted && speculativeOffer.framework().equals(framework))
                 .map(SpeculativeOffer::size);
     }
 
-    void advance(Collection<Framework> frameworks) {
+    void advance(Collection<MesosFramework> frameworks) {
         Instant now = context.now();
         frameworks.forEach(framework -> framework.demand.lapse(now));
         if (turn != null) {
@@ -71,7 +71,7 @@ final class SpeculativeOffers {
             if (turn.framework().demand.claim().isPresent()) {
                 rests.reset();
             } else {
-                turn.framework().demand.probedInVain(turn.guess(), granted && turn.canGrow(), now);
+                turn.framework().demand.speculationWasted(turn.guess(), granted && turn.canGrow(), now);
             }
             turn = null;
         }
@@ -81,9 +81,9 @@ final class SpeculativeOffers {
         }
     }
 
-    private void beginNextTurn(Collection<Framework> frameworks, Instant now) {
-        List<Framework> waiting = waiting(frameworks)
-                .sorted(Comparator.comparing(next -> next.demand.lastProbed()))
+    private void beginNextTurn(Collection<MesosFramework> frameworks, Instant now) {
+        List<MesosFramework> waiting = waiting(frameworks)
+                .sorted(Comparator.comparing(next -> next.demand.lastSpeculation()))
                 .toList();
         round.retainAll(waiting);
         if (inRound && round.isEmpty()) {
@@ -93,33 +93,33 @@ final class SpeculativeOffers {
             waiting.stream().filter(next -> !next.demand.credible()).forEach(round::add);
             inRound = !round.isEmpty();
         }
-        for (Framework next : waiting) {
+        for (MesosFramework next : waiting) {
             if (round.remove(next) || next.demand.credible()) {
                 SpeculativeOffer speculativeOffer = SpeculativeOffer.of(next, context.map(), now);
-                next.demand.probing(now);
+                next.demand.speculationBegan(now);
                 if (!speculativeOffer.isPointless(context.map())) {
                     turn = speculativeOffer;
                     granted = false;
                     return;
                 }
-                next.demand.probedInVain(speculativeOffer.guess(), speculativeOffer.canGrow(), now);
+                next.demand.speculationWasted(speculativeOffer.guess(), speculativeOffer.canGrow(), now);
             }
         }
     }
 
-    private Stream<Framework> waiting(Collection<Framework> frameworks) {
+    private Stream<MesosFramework> waiting(Collection<MesosFramework> frameworks) {
         Instant now = context.now();
         return frameworks.stream()
                 .filter(framework -> framework.wantsOffers()
-                        && framework.demand.wantsProbe(now)
+                        && framework.demand.wantsSpeculativeOffer(now)
                         && !framework.holdsOfferOf(framework.demand.guess(now, framework.info.wantsGpus())));
     }
 
-    private boolean goesOn(SpeculativeOffer speculativeOffer, Collection<Framework> frameworks) {
-        Framework framework = speculativeOffer.framework();
+    private boolean goesOn(SpeculativeOffer speculativeOffer, Collection<MesosFramework> frameworks) {
+        MesosFramework framework = speculativeOffer.framework();
         Instant now = context.now();
         Optional<Offer> offer = framework.offers.values().stream()
-                .filter(held -> held.probe() && !held.made().isBefore(speculativeOffer.began()))
+                .filter(held -> held.speculative() && !held.made().isBefore(speculativeOffer.began()))
                 .findFirst();
         if (offer.isPresent()) {
             granted = true;
@@ -134,12 +134,12 @@ final class SpeculativeOffers {
                 && framework.wantsOffers()
                 && framework.demand.claim().isEmpty()
                 && now.isBefore(speculativeOffer.began().plus(maxTurn))
-                && (roomIsBeingCleared()
+                && (preemptionIsUnderWay()
                         || now.isBefore(speculativeOffer.began().plus(TIMEOUT)));
     }
 
     /** A share that has only just left counts, since the grant takes another round of scheduling. */
-    private boolean roomIsBeingCleared() {
+    private boolean preemptionIsUnderWay() {
         if (context.map().nodes().keySet().stream()
                 .flatMap(node -> context.map().liveOn(node).stream())
                 .map(WorkProcess::deallocation)

@@ -1,5 +1,6 @@
 package pintail.frameworks.mesos;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import pintail.protocol.node.ShareStatus;
 record TaskStatus(
         TaskId task,
         @Nullable NodeName node,
-        Verdict verdict,
+        @JsonProperty("verdict") Detail detail,
         Instant at,
         @Nullable String uuid) {
     enum State {
@@ -52,19 +53,19 @@ record TaskStatus(
         REASON_TASK_UNAUTHORIZED
     }
 
-    record Verdict(State state, Source source, @Nullable Reason reason, String message) {
-        static final Verdict RUNNING = new Verdict(State.TASK_RUNNING, Source.SOURCE_EXECUTOR, null, "");
+    record Detail(State state, Source source, @Nullable Reason reason, String message) {
+        static final Detail RUNNING = new Detail(State.TASK_RUNNING, Source.SOURCE_EXECUTOR, null, "");
 
-        static Verdict ofMaster(State state, Reason reason, String message) {
-            return new Verdict(state, Source.SOURCE_MASTER, reason, message);
+        static Detail ofMaster(State state, Reason reason, String message) {
+            return new Detail(state, Source.SOURCE_MASTER, reason, message);
         }
 
-        static Verdict lost(String why) {
+        static Detail lost(String why) {
             return ofMaster(State.TASK_LOST, Reason.REASON_AGENT_REMOVED, why);
         }
 
         /** For a share that has ended. */
-        static Verdict of(WorkProcess share) {
+        static Detail of(WorkProcess share) {
             ShareStatus.End end = share.observed().end();
             String why = share.reason();
             if (end == null) {
@@ -78,7 +79,7 @@ record TaskStatus(
                 case STOPPED -> stopped(share.deallocation(), why);
                 case EXITED -> {
                     if (Objects.equals(end.exitCode(), 0)) {
-                        yield new Verdict(State.TASK_FINISHED, Source.SOURCE_EXECUTOR, null, "exited with code 0");
+                        yield new Detail(State.TASK_FINISHED, Source.SOURCE_EXECUTOR, null, "exited with code 0");
                     }
                     yield share.deallocation() == null
                             ? failed(Source.SOURCE_EXECUTOR, Reason.REASON_COMMAND_EXECUTOR_FAILED, why)
@@ -87,17 +88,17 @@ record TaskStatus(
             };
         }
 
-        private static Verdict failed(Source source, Reason reason, String why) {
-            return new Verdict(State.TASK_FAILED, source, reason, why);
+        private static Detail failed(Source source, Reason reason, String why) {
+            return new Detail(State.TASK_FAILED, source, reason, why);
         }
 
-        private static Verdict stopped(@Nullable Deallocation order, String why) {
+        private static Detail stopped(@Nullable Deallocation order, String why) {
             if (order == null) {
                 return lost(why);
             }
             return order.cause() == Deallocation.Cause.Forced || order.cause() == Deallocation.Cause.Drained
-                    ? new Verdict(State.TASK_LOST, Source.SOURCE_AGENT, Reason.REASON_CONTAINER_PREEMPTED, why)
-                    : new Verdict(State.TASK_KILLED, Source.SOURCE_EXECUTOR, null, why);
+                    ? new Detail(State.TASK_LOST, Source.SOURCE_AGENT, Reason.REASON_CONTAINER_PREEMPTED, why)
+                    : new Detail(State.TASK_KILLED, Source.SOURCE_EXECUTOR, null, why);
         }
     }
 }

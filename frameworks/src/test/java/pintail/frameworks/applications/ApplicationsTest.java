@@ -151,17 +151,17 @@ class ApplicationsTest extends AppliedCluster {
     void onlySuccessIsSuccess(FinalStatus status, Completion completion) {
         App application = registered("");
         ContainerView container = application.run(1).get(0);
-        var verdict = new Master.Verdict(status, "private", "https://history/");
-        application.session().finish(verdict);
+        var finalReport = new Master.Verdict(status, "private", "https://history/");
+        application.session().finish(finalReport);
         restartHead();
-        application.session().finish(verdict);
+        application.session().finish(finalReport);
         assertThat(application.view().state()).isEqualTo(ApplicationView.State.FINISHING);
         assertThat(application.share(container.id()).wanted()).isFalse();
         assertThat(application.master().wanted()).isTrue();
 
         String token = application.token();
         ends(application.master(), ShareStatus.Cause.EXITED, 1);
-        applications.masters().admit(application.id, token).finish(verdict);
+        applications.masters().admit(application.id, token).finish(finalReport);
         assertThat(application.work().status().outcome())
                 .extracting(WorkOutcome::completion, WorkOutcome::succeeded)
                 .containsExactly(completion, status == FinalStatus.SUCCEEDED);

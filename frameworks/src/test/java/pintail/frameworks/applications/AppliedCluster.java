@@ -52,7 +52,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 import pintail.transport.TokenSigner;
 
-/** The test is the tenant's agents, masters and clock. */
+/** The test is the plugin's agents, masters and clock. */
 abstract class AppliedCluster extends HostingCluster {
     static final Caller OWNER = new Caller(new UserName("nobody"), false);
     static final Caller STRANGER = new Caller(new UserName("daemon"), false);
@@ -89,9 +89,9 @@ abstract class AppliedCluster extends HostingCluster {
                         submissions,
                         supervisors.accounting()),
                 works);
-        var tenant = new ApplicationPlugin(published, works, settings, signer, () -> Optional.ofNullable(head));
-        host(tenant);
-        applications = new Applications(frameworks, tenant, parts, settings);
+        var plugin = new ApplicationPlugin(published, works, settings, signer, () -> Optional.ofNullable(head));
+        host(plugin);
+        applications = new Applications(frameworks, plugin, parts, settings);
         change(map -> RACKS.keySet().forEach(node -> report(map, node)));
     }
 
@@ -103,7 +103,7 @@ abstract class AppliedCluster extends HostingCluster {
         startHead();
     }
 
-    /** Agents report before the tenants are attached. */
+    /** Agents report before the plugins are attached. */
     void restartHeadHearingFirstOf(WorkProcess share, ShareStatus.End end) {
         writer.close();
         try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap(), 1))) {

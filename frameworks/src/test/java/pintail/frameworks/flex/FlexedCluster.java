@@ -32,10 +32,10 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.FrameworkType;
 
-/** The test is the tenant's agents, clock and YARN. */
+/** The test is the plugin's agents, clock and YARN. */
 abstract class FlexedCluster extends HostingCluster {
     static final UserName USER = new UserName("yarn");
-    static final Size CONTAINER = new Size(1024, 1);
+    static final YarnResources CONTAINER = new YarnResources(1024, 1);
     static final FlexTask.Kind SMALL = new FlexTask.Kind("small", false, "");
     static final FlexTask.Kind ZERO = new FlexTask.Kind("zero", false, "");
     static final FlexTask.Kind HISTORY = new FlexTask.Kind("history", true, "");
@@ -44,13 +44,13 @@ abstract class FlexedCluster extends HostingCluster {
 
     volatile boolean blocked;
     private long reports;
-    YarnPlugin tenant;
+    YarnPlugin plugin;
 
     /** What YARN says; null while it is silent. */
-    Endpoints endpoints = endpointsAt(8000);
+    ResourceManagerEndpoints endpoints = endpointsAt(8000);
 
     final Map<Integer, YarnReport.Node> yarnNodes = new HashMap<>();
-    final Map<Size, Long> demand = new LinkedHashMap<>();
+    final Map<YarnResources, Long> demand = new LinkedHashMap<>();
     final List<Resize> resizes = new ArrayList<>();
 
     /** Whether YARN carries resizes out. */
@@ -64,13 +64,13 @@ abstract class FlexedCluster extends HostingCluster {
 
     @Override
     protected void attach() {
-        tenant = new YarnPlugin(factory, Settings.DEFAULTS, () -> blocked);
-        host(tenant);
+        plugin = new YarnPlugin(factory, Settings.DEFAULTS, () -> blocked);
+        host(plugin);
     }
 
-    static Endpoints endpointsAt(int port) {
+    static ResourceManagerEndpoints endpointsAt(int port) {
         HostPort address = new HostPort("127.0.0.1", port);
-        return new Endpoints(address, address, address, address, address);
+        return new ResourceManagerEndpoints(address, address, address, address, address);
     }
 
     /** {@code instances} is YAML, such as {@code small: 1}. */
@@ -85,22 +85,22 @@ abstract class FlexedCluster extends HostingCluster {
                 new ArrayList<>());
         Work draft = factory.draft(
                 USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);
-        frameworks.run(context -> tenant.install(context, draft, config, SERVICE, 1));
+        frameworks.run(context -> plugin.install(context, draft, config, SERVICE, 1));
         look();
     }
 
     YarnDeployment yarn() {
-        return tenant.snapshot().orElseThrow().yarn();
+        return plugin.snapshot().orElseThrow().yarn();
     }
 
     List<FlexTaskId> up(FlexTask.Kind kind, int count) {
-        List<FlexTaskId> added = frameworks.call(context -> tenant.up(context, yarn(), kind, count));
+        List<FlexTaskId> added = frameworks.call(context -> plugin.up(context, yarn(), kind, count));
         plan();
         return added;
     }
 
     List<FlexTaskId> down(FlexTask.Kind kind, int count) {
-        return frameworks.call(context -> tenant.down(context, yarn(), kind, count));
+        return frameworks.call(context -> plugin.down(context, yarn(), kind, count));
     }
 
     /** Another user's reservation, which may preempt. */
@@ -119,7 +119,7 @@ abstract class FlexedCluster extends HostingCluster {
         YarnReport report = endpoints == null
                 ? null
                 : new YarnReport(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
-        for (Resize order : frameworks.call(context -> tenant.observe(context, SERVICE, report))) {
+        for (Resize order : frameworks.call(context -> plugin.observe(context, SERVICE, report))) {
             resizes.add(order);
             if (obeys) {
                 yarnNodes.computeIfPresent(
@@ -141,12 +141,12 @@ abstract class FlexedCluster extends HostingCluster {
     void leap(Duration time) {
         now = now.plus(time);
         planner.timePassed();
-        frameworks.run(tenant::tick);
+        frameworks.run(plugin::tick);
         look();
     }
 
     List<FlexView.Task> tasks() {
-        return tenant.snapshot().orElseThrow().tasks().stream()
+        return plugin.snapshot().orElseThrow().tasks().stream()
                 .map(YarnSnapshot.Item::inFull)
                 .toList();
     }
@@ -190,7 +190,12 @@ abstract class FlexedCluster extends HostingCluster {
                     yarnNodes.put(
                             task.port(),
                             new YarnReport.Node(
-                                    new HostPort("localhost", task.port()), Size.of(task.size()), Size.NONE, 0, 0, ""));
+                                    new HostPort("localhost", task.port()),
+                                    YarnResources.of(task.size()),
+                                    YarnResources.NONE,
+                                    0,
+                                    0,
+                                    ""));
                 }
             }
         }
@@ -204,7 +209,7 @@ abstract class FlexedCluster extends HostingCluster {
                         node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
     }
 
-    Size sizeInYarn(FlexView.Task task) {
+    YarnResources sizeInYarn(FlexView.Task task) {
         return yarnNodes.get(task.port()).total();
     }
 

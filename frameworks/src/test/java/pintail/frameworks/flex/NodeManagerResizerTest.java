@@ -46,8 +46,8 @@ class NodeManagerResizerTest extends FlexedCluster {
     void itDoesNotGrowForContainersThatItsNodeCouldNeverHold() {
         start("zero: 1");
         allRegister();
-        demand.put(new Size(7169, 1), 1L);
-        demand.put(new Size(128, 8), 1L);
+        demand.put(new YarnResources(7169, 1), 1L);
+        demand.put(new YarnResources(128, 8), 1L);
         look();
         assertThat(published
                         .find(yarn().work())
@@ -56,9 +56,9 @@ class NodeManagerResizerTest extends FlexedCluster {
                         .frameworkStatus()
                         .asks())
                 .isEmpty();
-        demand.put(new Size(7168, 7), 2L);
+        demand.put(new YarnResources(7168, 7), 2L);
         pass(2);
-        assertThat(sizeInYarn(task(0))).isEqualTo(new Size(7168, 7));
+        assertThat(sizeInYarn(task(0))).isEqualTo(new YarnResources(7168, 7));
     }
 
     @Test
@@ -78,7 +78,7 @@ class NodeManagerResizerTest extends FlexedCluster {
 
         runs(zero, 0, 0);
         pass(6);
-        assertThat(sizeInYarn(zero)).isEqualTo(Size.NONE);
+        assertThat(sizeInYarn(zero)).isEqualTo(YarnResources.NONE);
         assertThat(placeholders()).isEmpty();
     }
 
@@ -87,7 +87,7 @@ class NodeManagerResizerTest extends FlexedCluster {
         FlexView.Task zero = zeroWith(2);
         runs(zero, 0, 0);
         pass(4);
-        assertThat(sizeInYarn(zero)).isEqualTo(Size.NONE);
+        assertThat(sizeInYarn(zero)).isEqualTo(YarnResources.NONE);
         runs(zero, 1, 0);
         pass(10);
         assertThat(placeholders()).hasSize(1);
@@ -95,7 +95,7 @@ class NodeManagerResizerTest extends FlexedCluster {
     }
 
     @Test
-    void roomThatYarnLeavesUnusedGoesBackAndIsNotClaimedAgainAtOnce() {
+    void capacityThatYarnLeavesUnusedGoesBackAndIsNotClaimedAgainAtOnce() {
         start("zero: 1");
         allRegister();
         demand.put(CONTAINER, 2L);
@@ -112,7 +112,7 @@ class NodeManagerResizerTest extends FlexedCluster {
         FlexView.Task zero = zeroWith(2);
         restartHead();
         yarnNodes.compute(
-                zero.port(), (port, node) -> new YarnReport.Node(node.id(), Size.NONE, node.used(), 2, 0, ""));
+                zero.port(), (port, node) -> new YarnReport.Node(node.id(), YarnResources.NONE, node.used(), 2, 0, ""));
         pass(10);
         assertThat(placeholders()).hasSize(2);
         assertThat(sizeInYarn(zero)).isEqualTo(CONTAINER.times(2));

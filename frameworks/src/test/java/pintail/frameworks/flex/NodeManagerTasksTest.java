@@ -94,7 +94,8 @@ class NodeManagerTasksTest extends FlexedCluster {
         assertThat(task(0).share()).isGreaterThan(first.share());
         look();
         assertThat(resizes)
-                .containsExactly(new Resize(new HostPort("localhost", first.port()), Size.NONE, Duration.ZERO));
+                .containsExactly(
+                        new Resize(new HostPort("localhost", first.port()), YarnResources.NONE, Duration.ZERO));
 
         for (long pause : List.of(500, 1000, 2000)) {
             dies(task(0));
@@ -147,7 +148,8 @@ class NodeManagerTasksTest extends FlexedCluster {
         change(map -> map.put(
                 NodeLifecycle.drain(map.find(first.node()).orElseThrow(), new Drain(USER, "", now, null, false))));
         pass(2);
-        assertThat(resizes).containsExactly(new Resize(new HostPort("localhost", first.port()), Size.NONE, null));
+        assertThat(resizes)
+                .containsExactly(new Resize(new HostPort("localhost", first.port()), YarnResources.NONE, null));
         assertThat(shareOf(first).wanted()).isTrue();
 
         runs(first, 0, 0);
@@ -189,16 +191,16 @@ class NodeManagerTasksTest extends FlexedCluster {
     void stoppingEndsEverythingForGood() {
         start("small: 1");
         schedule("0 20 * * *", 2);
-        frameworks.run(context -> tenant.uninstall(context, yarn(), WorkOutcome.of(Completion.CanceledByUser, "")));
+        frameworks.run(context -> plugin.uninstall(context, yarn(), WorkOutcome.of(Completion.CanceledByUser, "")));
         stopsWhatIsTold();
         restartHead();
         leap(Duration.ofDays(1));
-        assertThat(tenant.snapshot()).isEmpty();
+        assertThat(plugin.snapshot()).isEmpty();
         assertThat(liveShares()).isEmpty();
     }
 
     private void schedule(String cron, int instances) {
-        frameworks.run(context -> tenant.reschedule(
+        frameworks.run(context -> plugin.reschedule(
                 context, yarn(), schedule -> schedule.add(Cron.checked(cron, ZoneOffset.UTC), SMALL, instances, now)));
     }
 

@@ -22,7 +22,7 @@ class ReleasedYarnTest extends FlexedCluster {
         startHead();
         assertThat(asJson(tasks())).isEqualTo(shown);
 
-        frameworks.run(context -> tenant.trust(context, yarn()));
+        frameworks.run(context -> plugin.trust(context, yarn()));
         addNodes();
         addNode("n3");
         stopsWhatIsTold();

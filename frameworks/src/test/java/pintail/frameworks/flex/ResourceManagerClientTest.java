@@ -65,8 +65,8 @@ class ResourceManagerClientTest {
                                 row.formatted(2, "n1", true),
                                 row.formatted(9, "*", false))
                         + "]}]}}";
-        YarnReport report = clientOf(exchange -> answer(exchange, everything)).look();
-        assertThat(report.demand()).isEqualTo(Map.of(new Size(512, 1), 3L));
+        YarnReport report = clientOf(exchange -> answer(exchange, everything)).poll();
+        assertThat(report.demand()).isEqualTo(Map.of(new YarnResources(512, 1), 3L));
         assertThat(report.endpoints().tracker()).isEqualTo(new HostPort("127.0.0.1", 77));
     }
 
@@ -77,25 +77,25 @@ class ResourceManagerClientTest {
             exchange.sendResponseHeaders(307, -1);
             exchange.close();
         });
-        assertThatThrownBy(client::look).hasMessageContaining("status 307");
+        assertThatThrownBy(client::poll).hasMessageContaining("status 307");
         assertThat(paths).containsExactly("/ws/v1/cluster/info");
     }
 
     @Test
     void anAnswerThatIsTooLargeIsGivenUp() throws IOException {
-        assertThatThrownBy(clientOf(exchange -> answer(exchange, " ".repeat(17 << 20)))::look)
+        assertThatThrownBy(clientOf(exchange -> answer(exchange, " ".repeat(17 << 20)))::poll)
                 .hasMessageContaining("over 16M");
     }
 
     @Test
     void anAnswerThatNeverEndsIsGivenUp() throws IOException {
-        assertThatThrownBy(clientOf(Duration.ofMillis(200), exchange -> exchange.sendResponseHeaders(200, 0))::look)
+        assertThatThrownBy(clientOf(Duration.ofMillis(200), exchange -> exchange.sendResponseHeaders(200, 0))::poll)
                 .hasMessageContaining("does not answer");
     }
 
     @Test
     void whatAStrangerSaysIsNotQuoted() throws IOException {
-        assertThatThrownBy(clientOf(exchange -> answer(exchange, "private words"))::look)
+        assertThatThrownBy(clientOf(exchange -> answer(exchange, "private words"))::poll)
                 .hasMessage("its answer is not a ResourceManager's");
     }
 }

@@ -43,8 +43,8 @@ class CallReaderTest {
                    {'name': 'ports', 'ranges': {'range': [{'begin': '80', 'end': 81}]}}]}]}}]}}""";
     private static final String TASK = "/accept/operations/0/launch/task_infos/0";
 
-    private static Call.Answer read(JsonNode call) {
-        return (Call.Answer) CallReader.read(new JsonCursor("", call), new FrameworkId("1-x"), USER);
+    private static MesosCall.Answer read(JsonNode call) {
+        return (MesosCall.Answer) CallReader.read(new JsonCursor("", call), new FrameworkId("1-x"), USER);
     }
 
     @Property(seed = "1", tries = 200)

@@ -29,7 +29,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
 import tools.jackson.databind.JsonNode;
 
-/** The test is the tenant's clock, and two nodes of 4G and four CPUs on one machine. */
+/** The test is the plugin's clock, and two nodes of 4G and four CPUs on one machine. */
 abstract class MesosCluster extends HostingCluster {
     static final Caller OWNER = new Caller(new UserName("ada"), false);
     static final NodeName N1 = new NodeName("n1");
@@ -47,17 +47,17 @@ abstract class MesosCluster extends HostingCluster {
             .withAddress("192.0.2.7");
 
     private final List<Client> clients = new ArrayList<>();
-    private MesosPlugin tenant;
+    private MesosPlugin plugin;
     private long reportVersion;
     MesosMaster master;
 
     @Override
     protected void attach() {
-        tenant = new MesosPlugin(Settings.DEFAULTS);
-        host(tenant);
+        plugin = new MesosPlugin(Settings.DEFAULTS);
+        host(plugin);
         master = new MesosMaster(
                 frameworks,
-                tenant,
+                plugin,
                 published,
                 (user, options) ->
                         factory.draft(user, validator.framework(FrameworkType.MESOS, options, contextOf(user)), null));
@@ -73,7 +73,7 @@ abstract class MesosCluster extends HostingCluster {
     /** All at once. */
     void pass(Duration time) {
         now = now.plus(time);
-        frameworks.run(tenant::tick);
+        frameworks.run(plugin::tick);
         plan();
     }
 

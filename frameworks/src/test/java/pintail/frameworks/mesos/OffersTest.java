@@ -76,7 +76,7 @@ class OffersTest extends MesosCluster {
         client.offers().forEach(offer -> client.decline(offer, 0));
         client.call("REVIVE", "");
         assertThat(client.offers()).isEmpty();
-        pass(Filters.MIN_REFUSAL);
+        pass(OfferFilters.MIN_REFUSAL);
         assertThat(client.offers()).hasSize(2);
     }
 
@@ -84,7 +84,7 @@ class OffersTest extends MesosCluster {
     void aFilterDoesNotKeepALargerOfferAway() {
         Client client = subscribe("");
         WorkProcess task = client.launch("a");
-        pass(Filters.DEFAULT);
+        pass(OfferFilters.DEFAULT);
         client.decline(client.offers().get(0), 3600);
         live(1);
         assertThat(client.offers()).isEmpty();
@@ -147,7 +147,7 @@ class OffersTest extends MesosCluster {
     void aLostNodeRescindsItsOfferAndLosesItsTasks() {
         Client client = subscribe("");
         starts(client.launch("a"));
-        pass(Filters.DEFAULT);
+        pass(OfferFilters.DEFAULT);
         JsonNode offer = client.offers().get(0);
         change(map -> supervisors.agents().lose(map, N1, "silent"));
         live(1);
@@ -212,7 +212,7 @@ class OffersTest extends MesosCluster {
                 .filter(share -> share.node().equals(node))
                 .findFirst()
                 .orElseThrow();
-        // No ask of the tenant's own brings a second offer of a node, so the test makes one.
+        // No ask of the plugin's own brings a second offer of a node, so the test makes one.
         Ask ask = Ask.of(
                 "second",
                 Ask.Kind.CLAIM,

@@ -65,7 +65,7 @@ class SharingTest extends MesosCluster {
     }
 
     @Test
-    void probesGrowUntilALargeTaskFits() {
+    void speculativeOffersGrowUntilALargeTaskFits() {
         greedyJob();
         Client client = subscribe("").launchesAll(3);
         live(40);

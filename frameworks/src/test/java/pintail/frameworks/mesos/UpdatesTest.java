@@ -168,8 +168,8 @@ class UpdatesTest extends MesosCluster {
     @Test
     void aReaderThatFallsFarBehindIsCutOff() {
         Client client = subscribe("'failover_timeout': 60");
-        String tasks = "'tasks': " + Collections.nCopies(Tasks.MAX_TASKS, "{'task_id': {'value': 'a'}}");
-        for (int call = 0; call <= EventStream.MAX_BEHIND / Tasks.MAX_TASKS; call++) {
+        String tasks = "'tasks': " + Collections.nCopies(MesosTasks.MAX_TASKS, "{'task_id': {'value': 'a'}}");
+        for (int call = 0; call <= EventStream.MAX_BEHIND / MesosTasks.MAX_TASKS; call++) {
             assertThat(client.stream.isOpen()).isTrue();
             client.call("RECONCILE", tasks);
         }

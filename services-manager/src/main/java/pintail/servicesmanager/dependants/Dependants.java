@@ -35,22 +35,22 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 
-/** Knows which work needs which service, and tells that work how its services stand. */
+/** Tracks which work needs which service, and starts, pauses or ends that work as its services come and go. */
 public final class Dependants {
     private final Map<ServiceName, SortedSet<WorkId>> users = new HashMap<>();
-    private final Map<ServiceName, ServiceAvailability> supplies = new HashMap<>();
-    private final Map<ServiceName, List<ServiceName>> claims = new HashMap<>();
-    private final Map<ServiceName, Integer> claimants = new HashMap<>();
+    private final Map<ServiceName, ServiceAvailability> availabilities = new HashMap<>();
+    private final Map<ServiceName, List<ServiceName>> needsByService = new HashMap<>();
+    private final Map<ServiceName, Integer> dependantServiceCounts = new HashMap<>();
     private final StateAccounting accounting;
-    private final ShareOrder.Stop hurried;
+    private final ShareOrder.Stop quickStop;
 
     public Dependants(StateAccounting accounting, Settings settings) {
         this.accounting = accounting;
-        this.hurried = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
+        this.quickStop = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
     /** Work needs its services from the end of its prerequisites until its own. Returns those for which that is news. */
-    public List<ServiceName> notice(Work work) {
+    public List<ServiceName> updateUser(Work work) {
         boolean needsThem = work.active() && work.state() != WorkState.Received;
         List<ServiceName> changed = new ArrayList<>();
         for (ServiceName name : work.spec().trigger().needs()) {
@@ -66,19 +66,20 @@ public final class Dependants {
     }
 
     /** A service that should run needs others even between two instances. Returns those for which that is news. */
-    public List<ServiceName> claim(ServiceName claimant, List<ServiceName> needs) {
-        List<ServiceName> before =
-                requireNonNullElse(needs.isEmpty() ? claims.remove(claimant) : claims.put(claimant, needs), List.of());
+    public List<ServiceName> updateNeeds(ServiceName dependant, List<ServiceName> needs) {
+        List<ServiceName> before = requireNonNullElse(
+                needs.isEmpty() ? needsByService.remove(dependant) : needsByService.put(dependant, needs), List.of());
         if (before.equals(needs)) {
             return List.of();
         }
-        needs.forEach(name -> claimants.merge(name, 1, Integer::sum));
-        before.forEach(name -> claimants.computeIfPresent(name, (unused, count) -> count == 1 ? null : count - 1));
+        needs.forEach(name -> dependantServiceCounts.merge(name, 1, Integer::sum));
+        before.forEach(name ->
+                dependantServiceCounts.computeIfPresent(name, (unused, count) -> count == 1 ? null : count - 1));
         return Stream.concat(before.stream(), needs.stream()).toList();
     }
 
     public boolean needed(ServiceName name) {
-        return users.containsKey(name) || claimants.containsKey(name);
+        return users.containsKey(name) || dependantServiceCounts.containsKey(name);
     }
 
     public SortedSet<WorkId> usersOf(ServiceName name) {
@@ -86,12 +87,12 @@ public final class Dependants {
     }
 
     public ServiceAvailability availabilityOf(ServiceName name) {
-        return Optional.ofNullable(supplies.get(name)).orElseGet(() -> ServiceAvailability.unknown(name));
+        return Optional.ofNullable(availabilities.get(name)).orElseGet(() -> ServiceAvailability.unknown(name));
     }
 
     /** Answers whether that is news. Null stands for a service that is not registered. */
-    public boolean supply(ServiceName name, @Nullable ServiceAvailability latest) {
-        return !Objects.equals(latest, latest == null ? supplies.remove(name) : supplies.put(name, latest));
+    public boolean updateAvailability(ServiceName name, @Nullable ServiceAvailability latest) {
+        return !Objects.equals(latest, latest == null ? availabilities.remove(name) : availabilities.put(name, latest));
     }
 
     /** The first of those with the worst outlook. It is available only if all are. */
@@ -103,20 +104,20 @@ public final class Dependants {
     }
 
     /** Whether the work was given an address that is of no use any more, though its service is available. */
-    public boolean misled(Work work) {
+    public boolean hasStaleAddress(Work work) {
         return work.services().addresses().entrySet().stream().anyMatch(given -> {
             ServiceAvailability availability = availabilityOf(given.getKey());
             return availability.available() && !availability.addresses().containsAll(given.getValue());
         });
     }
 
-    /** Opens the work's gate, pauses it, restarts its processes or ends it. */
-    public void tell(OrMap map, Work work) {
+    /** Lets the work start, pauses it, restarts its processes or ends it. */
+    public void reconcile(OrMap map, Work work) {
         List<ServiceName> needs = work.spec().trigger().needs();
         boolean restartable = work.workload().onProcessEnd() == Workload.OnProcessEnd.REPLACE;
-        boolean beyondTelling =
+        boolean alreadyLaunched =
                 !restartable && map.processesOf(work.id()).stream().anyMatch(WorkProcess::live);
-        if (!work.active() || work.state() == WorkState.Received || needs.isEmpty() || beyondTelling) {
+        if (!work.active() || work.state() == WorkState.Received || needs.isEmpty() || alreadyLaunched) {
             return;
         }
         ServiceAvailability worst = worstOf(needs).orElseThrow();
@@ -154,7 +155,7 @@ public final class Dependants {
         Deallocation moved = new Deallocation(
                 Deallocation.Cause.ServiceMoved,
                 "the addresses of its services have changed",
-                misled(job) ? hurried : Deallocation.UNHURRIED);
+                hasStaleAddress(job) ? quickStop : Deallocation.UNHURRIED);
         map.processesOf(job.id()).stream()
                 .filter(process -> process.role() == Role.WORKER)
                 .forEach(process -> accounting.deallocate(map, process, moved));

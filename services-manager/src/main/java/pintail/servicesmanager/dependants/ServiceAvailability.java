@@ -14,7 +14,7 @@ import pintail.servicesmanager.registry.ServiceInstance;
 import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /**
- * A service as its dependants find it.
+ * Whether work that needs a service can use it, and at which addresses.
  *
  * @param obstacle why it cannot be relied on now, or empty; anyone may read it
  */
@@ -33,7 +33,7 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
         return new ServiceAvailability(List.of(), "service " + name + " is not registered", Outlook.GONE, 0);
     }
 
-    /** {@code worstNeed} is the worst supply among those that the service itself needs. */
+    /** {@code worstNeed} is the worst availability among the services that the service itself needs. */
     public static ServiceAvailability of(Service service, Optional<ServiceAvailability> worstNeed, MapIndex map) {
         List<ServiceInstance> serving = service.serving();
         if (!serving.isEmpty()) {
@@ -54,7 +54,7 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
         }
 
         Optional<ServiceInstance> starting =
-                service.instances().stream().filter(ServiceInstance::unproven).findFirst();
+                service.instances().stream().filter(ServiceInstance::starting).findFirst();
         if (starting.isEmpty() && !service.enabled()) {
             return absent(
                     service,
@@ -76,12 +76,12 @@ public record ServiceAvailability(List<HostPort> addresses, String obstacle, Out
         }
         return absent(
                 service,
-                starting.map(instance -> "is not available yet: " + instance.title() + holdUp(instance, map))
+                starting.map(instance -> "is not available yet: " + instance.title() + waitReason(instance, map))
                         .orElse("has no instance at the moment"),
                 Outlook.COMING);
     }
 
-    private static String holdUp(ServiceInstance instance, MapIndex map) {
+    private static String waitReason(ServiceInstance instance, MapIndex map) {
         return map.find(instance.work())
                 .map(work -> work.status().waiting())
                 .filter(why -> !why.isEmpty())

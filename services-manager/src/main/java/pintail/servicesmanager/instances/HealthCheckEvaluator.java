@@ -28,41 +28,44 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.WorkState;
-import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceReason;
 
-/** Judges instances by their checks and by their silence. */
+/**
+ * Updates the health of instances from their sidecars' reports, and stops those that fail their checks or go silent.
+ */
 public final class HealthCheckEvaluator {
     public static final Duration TICK = Duration.ofSeconds(1);
 
     private static final Duration DELIVERY_GRACE = Duration.ofSeconds(5);
 
-    /** A keeper runs as its user, so what it says is bounded before it is kept. */
+    /** A sidecar runs as its user, so what it says is bounded before it is kept. */
     private static final int MAX_NOTE_LENGTH = 500;
 
     private final Map<WorkId, LastProbeState> probeStates = new HashMap<>();
-    private final Instances instances;
+    private final InstanceLauncher instances;
     private final InstanceFailurePolicy failurePolicy;
     private final Duration nodeTimeout;
     private final InstantSource clock;
 
     public HealthCheckEvaluator(
-            Instances instances, InstanceFailurePolicy failurePolicy, Settings settings, InstantSource clock) {
+            InstanceLauncher instances, InstanceFailurePolicy failurePolicy, Settings settings, InstantSource clock) {
         this.instances = instances;
         this.failurePolicy = failurePolicy;
         this.nodeTimeout = settings.duration(Setting.NODE_TIMEOUT);
         this.clock = clock;
     }
 
-    public Service take(OrMap map, Service before, ServiceInstance known, WorkProcess process, InstanceReport report) {
+    public Service onReport(
+            OrMap map, Service before, ServiceInstance known, WorkProcess process, InstanceReport report) {
         LastProbeState probeState = probeStateOf(known);
         InstanceReport.Checks checks = report.checks();
         if (report.launchFailure() != null) {
-            return failurePolicy.giveUp(
-                    map, before, known, new Cause("could not be launched", bounded(report.launchFailure())));
+            return failurePolicy.stopAsFailed(
+                    map, before, known, new ServiceReason("could not be launched", bounded(report.launchFailure())));
         }
         if (report.lockedOut()) {
             if (known.state() == InstanceLifecycle.State.NEW) {
@@ -86,9 +89,9 @@ public final class HealthCheckEvaluator {
         Service service = before.with(instance);
         if (!passed) {
             probeState.ask = null;
-            return failing(map, service, instance, checks);
+            return onFailedCheck(map, service, instance, checks);
         }
-        if (known.unproven()) {
+        if (known.starting()) {
             instances.accounting().ready(map, process);
             service = service.with(service.failures().afterInitialization());
         }
@@ -100,25 +103,25 @@ public final class HealthCheckEvaluator {
     }
 
     /** The time to initialize is judged with a report in hand, and never by what was known before an outage. */
-    private Service failing(OrMap map, Service service, ServiceInstance instance, InstanceReport.Checks checks) {
+    private Service onFailedCheck(OrMap map, Service service, ServiceInstance instance, InstanceReport.Checks checks) {
         Work work = map.get(instance.work());
         InstanceSpec spec = specOf(work);
         String note = bounded(checks.note());
         if (instance.serving()) {
             return spec.pingOnly() || checks.streak() < spec.check().failures()
                     ? service
-                    : failurePolicy.giveUp(
+                    : failurePolicy.stopAsFailed(
                             map,
                             service,
                             instance,
-                            new Cause("failed " + Counts.of(checks.streak(), "check") + " in a row", note));
+                            new ServiceReason("failed " + Counts.of(checks.streak(), "check") + " in a row", note));
         }
         Instant assigned = work.status().reached(WorkState.Assigned).orElseThrow();
         boolean overdue = (!spec.pingOnly() || service.revisions().rolling())
                 && isOverdue(service, Collections.max(List.of(assigned, probeStateOf(instance).lockedOut)));
         return overdue
-                ? failurePolicy.giveUp(
-                        map, service, instance, new Cause("passed no check " + withinItsTime(service), note))
+                ? failurePolicy.stopAsFailed(
+                        map, service, instance, new ServiceReason("passed no check " + withinItsTime(service), note))
                 : service;
     }
 
@@ -161,15 +164,18 @@ public final class HealthCheckEvaluator {
             if (work == null || instance.leaving()) {
                 continue;
             }
-            Optional<WorkProcess> process = Instances.processOf(map, instance);
+            Optional<WorkProcess> process = InstanceLauncher.processOf(map, instance);
             if (process.isPresent()) {
-                service = silent(map, service, instance, specOf(work).check(), waitsForFiles.test(process.get()));
+                service = countSilence(map, service, instance, specOf(work).check(), waitsForFiles.test(process.get()));
             } else if (service.revisions().rolling()
                     && isOverdue(service, work.status().submitted())) {
                 String why =
                         work.gateWait().map(Wait::reason).orElse(work.status().waiting());
-                service = failurePolicy.giveUp(
-                        map, service, instance, Cause.of("got no share " + withinItsTime(service) + ": " + why));
+                service = failurePolicy.stopAsFailed(
+                        map,
+                        service,
+                        instance,
+                        ServiceReason.of("got no share " + withinItsTime(service) + ": " + why));
             }
         }
         return service;
@@ -179,18 +185,19 @@ public final class HealthCheckEvaluator {
      * Its node gets the time to be found lost first, since that costs the service nothing. One that waits for a file
      * system stops serving but is kept, since its successor would wait too.
      */
-    private Service silent(OrMap map, Service service, ServiceInstance instance, Check check, boolean waitsForFiles) {
+    private Service countSilence(
+            OrMap map, Service service, ServiceInstance instance, Check check, boolean waitsForFiles) {
         LastProbeState probeState = probeStateOf(instance);
         probeState.silence = probeState.silence.plus(TICK);
         Duration expiry = check.interval().plus(check.timeout()).plus(DELIVERY_GRACE);
         if (waitsForFiles) {
             probeState.silence = Collections.min(List.of(probeState.silence, expiry.plus(TICK)));
         } else if (probeState.silence.compareTo(expiry.plus(nodeTimeout)) > 0) {
-            return failurePolicy.giveUp(
+            return failurePolicy.stopAsFailed(
                     map,
                     service,
                     instance,
-                    Cause.of("gave no result of a check for " + Durations.format(expiry.plus(nodeTimeout))));
+                    ServiceReason.of("gave no result of a check for " + Durations.format(expiry.plus(nodeTimeout))));
         }
         if (probeState.silence.compareTo(expiry) <= 0 || !instance.serving()) {
             return service;

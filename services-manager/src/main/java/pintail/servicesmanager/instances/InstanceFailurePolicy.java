@@ -11,34 +11,36 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.servicesmanager.dependants.Dependants;
-import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
 import pintail.servicesmanager.registry.ServiceLifecycle;
+import pintail.servicesmanager.registry.ServiceReason;
 
-/** Judges the instances that end or are given up: it backs off, undoes a roll, or disables the service. */
+/**
+ * Decides what follows from an instance's failure: a back-off, the undoing of a roll, or the disabling of the service.
+ */
 public final class InstanceFailurePolicy {
 
-    private final Instances instances;
+    private final InstanceLauncher instances;
     private final Dependants dependants;
     private final InstantSource clock;
 
-    public InstanceFailurePolicy(Instances instances, Dependants dependants, InstantSource clock) {
+    public InstanceFailurePolicy(InstanceLauncher instances, Dependants dependants, InstantSource clock) {
         this.instances = instances;
         this.dependants = dependants;
         this.clock = clock;
     }
 
     /** Takes note of the instances whose work is ending, and forgets those whose work is over. */
-    public Service collect(OrMap map, Service before) {
+    public Service collectEnded(OrMap map, Service before) {
         Service service = before;
         for (ServiceInstance instance : before.instances()) {
             Work work = map.find(instance.work()).orElse(null);
             if (!instance.leaving() && (work == null || !work.active())) {
                 service = service.with(instance.after(InstanceLifecycle.Event.ENDING));
-                service = work == null ? service : judge(map, service, instance, work);
+                service = work == null ? service : classifyEnd(map, service, instance, work);
             }
             if (work == null || work.completed()) {
                 service = service.without(instance);
@@ -48,13 +50,16 @@ public final class InstanceFailurePolicy {
     }
 
     /** A cancel, a drain, a lost node and the move of a service that it needs cost nothing. */
-    private Service judge(OrMap map, Service service, ServiceInstance instance, Work work) {
+    private Service classifyEnd(OrMap map, Service service, ServiceInstance instance, Work work) {
         WorkOutcome outcome = requireNonNull(work.status().outcome());
         if (outcome.completion() == Completion.LaunchFailure) {
-            return charge(
-                    service, instance, true, new Cause(instance.title() + " could not be launched", outcome.reason()));
+            return countFailure(
+                    service,
+                    instance,
+                    true,
+                    new ServiceReason(instance.title() + " could not be launched", outcome.reason()));
         }
-        if (outcome.completion() != Completion.ProgramExit || dependants.misled(work)) {
+        if (outcome.completion() != Completion.ProgramExit || dependants.hasStaleAddress(work)) {
             return service;
         }
         boolean outOfMemory =
@@ -62,17 +67,18 @@ public final class InstanceFailurePolicy {
         // That says nothing of whether the next will come up.
         boolean killedFromOutside = !outOfMemory && Objects.equals(outcome.exitCode(), ExitCodes.KILLED);
         String how = outOfMemory ? " went over its memory" : " exited with code " + outcome.exitCode();
-        return charge(service, instance, instance.unproven() && !killedFromOutside, Cause.of(instance.title() + how));
+        return countFailure(
+                service, instance, instance.starting() && !killedFromOutside, ServiceReason.of(instance.title() + how));
     }
 
     /** For an instance that lives and is no good. {@code cause} follows its name. */
-    Service giveUp(OrMap map, Service service, ServiceInstance instance, Cause cause) {
+    Service stopAsFailed(OrMap map, Service service, ServiceInstance instance, ServiceReason cause) {
         Service without =
-                instances.retire(map, service, instance, cause.after("it ").told(true));
-        return charge(without, instance, instance.unproven(), cause.after(instance.title() + " "));
+                instances.stop(map, service, instance, cause.prefixed("it ").text(true));
+        return countFailure(without, instance, instance.starting(), cause.prefixed(instance.title() + " "));
     }
 
-    private Service charge(Service service, ServiceInstance instance, boolean initializing, Cause cause) {
+    private Service countFailure(Service service, ServiceInstance instance, boolean initializing, ServiceReason cause) {
         if (service.revisions().rolling()
                 && initializing
                 && instance.revision() == service.template().revision()) {
@@ -86,10 +92,10 @@ public final class InstanceFailurePolicy {
             return service;
         }
         ScalingPolicy.Limits limits = service.policy().limits();
-        Service charged = service.with(service.failures().plus(cause, initializing, clock.instant(), limits.window()));
-        return charged.failures()
+        Service counted = service.with(service.failures().plus(cause, initializing, clock.instant(), limits.window()));
+        return counted.failures()
                 .reached(limits)
-                .map(limit -> charged.after(ServiceLifecycle.Event.FAIL, cause.after(limit + "; ")))
-                .orElse(charged);
+                .map(limit -> counted.after(ServiceLifecycle.Event.FAIL, cause.prefixed(limit + "; ")))
+                .orElse(counted);
     }
 }

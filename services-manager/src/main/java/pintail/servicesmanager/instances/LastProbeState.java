@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceReport;
 
-/** What a keeper has said lately. None of it is stored, since the keeper repeats it. */
+/** What an instance's sidecar has reported lately. None of it is stored, since the sidecar repeats it. */
 final class LastProbeState {
     InstanceReport.Checks checks = InstanceReport.Checks.NONE;
 
@@ -14,7 +14,7 @@ final class LastProbeState {
 
     boolean passedThisRound;
 
-    /** When its keeper last said that it waits for its lock. Its time to initialize counts from then. */
+    /** When its sidecar last said that it waits for its lock. Its time to initialize counts from then. */
     Instant lockedOut = Instant.MIN;
 
     /** The number of instances that its latest check comes to. */

@@ -8,12 +8,12 @@ import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.StartMode;
-import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceLifecycle;
 import pintail.servicesmanager.registry.ServiceOverrides;
+import pintail.servicesmanager.registry.ServiceReason;
 
-/** Follows what a pinger says of its service as a whole. */
+/** Applies what a DUCC pinger reports about its whole service: autostart, last use and excessive failures. */
 final class PingerAdvice {
     private PingerAdvice() {}
 
@@ -33,8 +33,8 @@ final class PingerAdvice {
             overrides = overrides.withUse(overrides.awake(), Collections.min(List.of(advice.lastUse(), now)));
         }
         if (advice.excessiveFailures()) {
-            overrides =
-                    overrides.after(ServiceLifecycle.Event.FAIL, Cause.of("its pinger finds its failures excessive"));
+            overrides = overrides.after(
+                    ServiceLifecycle.Event.FAIL, ServiceReason.of("its pinger finds its failures excessive"));
         }
         return service.with(overrides);
     }

@@ -14,24 +14,24 @@ import pintail.servicesmanager.registry.ServiceLifecycle;
 
 /** Brings a service to the instances that it should have. Those that serve are replaced one at a time. */
 public final class ReplicaController {
-    private final Instances instances;
+    private final InstanceLauncher instances;
     private final Dependants dependants;
     private final InstantSource clock;
 
-    public ReplicaController(Instances instances, Dependants dependants, InstantSource clock) {
+    public ReplicaController(InstanceLauncher instances, Dependants dependants, InstantSource clock) {
         this.instances = instances;
         this.dependants = dependants;
         this.clock = clock;
     }
 
-    /** Stops the instances that have no place any more. */
-    public Service thinOut(OrMap map, Service unsettled) {
-        Service before = keepSuitable(map, unsettled);
+    /** Stops the instances that are surplus, outdated or replaced. */
+    public Service stopSurplus(OrMap map, Service given) {
+        Service before = keepSuitable(map, given);
         Service service = before;
         for (ServiceInstance instance : before.instances()) {
             String why = instance.leaving() ? null : whySurplus(map, before, instance);
             if (why != null) {
-                service = instances.retire(map, service, instance, why);
+                service = instances.stop(map, service, instance, why);
             }
         }
         boolean rolled = service.revisions().rolling()
@@ -49,7 +49,7 @@ public final class ReplicaController {
         InstanceTemplate template = before.template();
         for (ServiceInstance instance : before.serving()) {
             if (instance.revision() != template.revision()
-                    && Instances.processOf(map, instance)
+                    && InstanceLauncher.processOf(map, instance)
                             .flatMap(process -> map.find(process.node()))
                             .filter(node ->
                                     template.accepts(map.get(instance.work()).spec(), before, instance.number(), node))
@@ -70,12 +70,12 @@ public final class ReplicaController {
         if (instance.number() >= service.wanted()) {
             return "the service has shrunk to " + Counts.of(service.wanted(), "instance");
         }
-        if (instance.unproven()) {
+        if (instance.starting()) {
             return whyOutdated(map, service, instance);
         }
-        if (dependants.misled(map.get(instance.work()))
+        if (dependants.hasStaleAddress(map.get(instance.work()))
                 && service.instances().stream()
-                        .anyMatch(other -> other.number() == instance.number() && lacksRoom(map, other))) {
+                        .anyMatch(other -> other.number() == instance.number() && waitsForResources(map, other))) {
             return "a service that it needs has moved, and its successor needs its room";
         }
         return service.serving().stream()
@@ -86,32 +86,34 @@ public final class ReplicaController {
                 .orElse(null);
     }
 
-    /** A number is given again only once its last holder has gone, since the two may not bear each other. */
-    public Service fill(OrMap map, Service before) {
+    /** A number is given again only once its last instance has gone, since the two may conflict. */
+    public Service startMissing(OrMap map, Service before) {
         Service service = before;
         for (int number = 0; number < before.wanted() && mayStart(service); number++) {
-            if (holdersOf(service, number) == 0) {
+            if (countWithNumber(service, number) == 0) {
                 service = instances.start(map, service, number);
             }
         }
-        return mayStart(service) && isCalm(map, service) ? replaceOne(map, service) : service;
+        return mayStart(service) && mayReplace(map, service) ? replaceOne(map, service) : service;
     }
 
-    /** An instance that has no room may wait for good, and holds up only what could leave the service with none. */
-    private static boolean isCalm(OrMap map, Service service) {
+    /** An instance that gets no share may wait for good, and holds up only what could leave the service with none. */
+    private static boolean mayReplace(OrMap map, Service service) {
         boolean careful = service.exclusive() || service.revisions().rolling();
         return service.instances().stream()
                 .allMatch(instance -> instance.serving()
-                        || (!careful && lacksRoom(map, instance) && holdersOf(service, instance.number()) == 1));
+                        || (!careful
+                                && waitsForResources(map, instance)
+                                && countWithNumber(service, instance.number()) == 1));
     }
 
-    private static boolean lacksRoom(OrMap map, ServiceInstance instance) {
-        return instance.unproven()
-                && Instances.processOf(map, instance).isEmpty()
+    private static boolean waitsForResources(OrMap map, ServiceInstance instance) {
+        return instance.starting()
+                && InstanceLauncher.processOf(map, instance).isEmpty()
                 && !map.get(instance.work()).status().waiting().isEmpty();
     }
 
-    private static long holdersOf(Service service, int number) {
+    private static long countWithNumber(Service service, int number) {
         return service.instances().stream()
                 .filter(instance -> instance.number() == number)
                 .count();
@@ -132,7 +134,7 @@ public final class ReplicaController {
             String why = whyOutdated(map, service, instance);
             if (why != null) {
                 return service.exclusive()
-                        ? instances.retire(map, service, instance, why)
+                        ? instances.stop(map, service, instance, why)
                         : instances.start(map, service, instance.number());
             }
         }
@@ -143,10 +145,10 @@ public final class ReplicaController {
         if (instance.revision() != service.template().revision()) {
             return "the service was changed";
         }
-        if (dependants.misled(map.get(instance.work()))) {
+        if (dependants.hasStaleAddress(map.get(instance.work()))) {
             return "a service that it needs has moved";
         }
-        return Instances.processOf(map, instance)
+        return InstanceLauncher.processOf(map, instance)
                 .flatMap(process -> map.find(process.node()))
                 .filter(SchedulerNode::drained)
                 .map(node -> "node " + node.name() + " is being drained")

@@ -23,13 +23,13 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.servicesmanager.dependants.ServiceAvailability;
 
-/** The services as everyone but the writer sees them: only what is durable. */
+/** The services as they were last committed, for readers on any thread. */
 public final class ServiceCatalog implements ServiceLookup {
     private final ConcurrentNavigableMap<String, ServiceSnapshot> services = new ConcurrentSkipListMap<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
     private final PublishedMap map;
 
-    private record Waiter(ServiceName service, CompletableFuture<Boolean> rested) {}
+    private record Waiter(ServiceName service, CompletableFuture<Boolean> stable) {}
 
     public ServiceCatalog(PublishedMap map) {
         this.map = map;
@@ -42,7 +42,7 @@ public final class ServiceCatalog implements ServiceLookup {
         if (round) {
             map.countCheckRound(name);
         }
-        if (snapshot.atRest()) {
+        if (snapshot.stable()) {
             wake(name);
         }
     }
@@ -54,7 +54,7 @@ public final class ServiceCatalog implements ServiceLookup {
     }
 
     private void wake(ServiceName name) {
-        waiters.stream().filter(waiter -> waiter.service.equals(name)).forEach(waiter -> waiter.rested.complete(true));
+        waiters.stream().filter(waiter -> waiter.service.equals(name)).forEach(waiter -> waiter.stable.complete(true));
     }
 
     public List<ServiceName> names() {
@@ -123,17 +123,17 @@ public final class ServiceCatalog implements ServiceLookup {
                 .toList();
     }
 
-    /** Answers as soon as the service has come to rest, or after {@code patience}. */
-    public CompletableFuture<ServiceView> onceAtRest(String reference, Duration timeout, Caller reader) {
+    /** Answers as soon as the service is stable, or after {@code timeout}. */
+    public CompletableFuture<ServiceView> onceStable(String reference, Duration timeout, Caller reader) {
         Waiter waiter = new Waiter(get(reference).service().name(), new CompletableFuture<>());
         waiters.add(waiter);
         ServiceSnapshot now = services.get(waiter.service.value());
-        if (now == null || now.atRest()) {
-            waiter.rested.complete(true);
+        if (now == null || now.stable()) {
+            waiter.stable.complete(true);
         }
-        return waiter.rested
+        return waiter.stable
                 .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .thenApplyAsync(rested -> {
+                .thenApplyAsync(stable -> {
                     waiters.remove(waiter);
                     return view(get(reference), reader);
                 });

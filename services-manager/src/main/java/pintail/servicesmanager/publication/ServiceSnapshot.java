@@ -10,11 +10,11 @@ import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
 
-/** A service as it was when it was last settled. {@code notes} has what each instance's latest check said. */
+/** A service as it was last committed. {@code notes} has what each instance's latest check said. */
 public record ServiceSnapshot(
         Service service, ServiceAvailability availability, List<WorkId> users, Map<WorkId, String> notes) {
-    /** Whether it has come to what was last asked of it, or never will by itself. */
-    boolean atRest() {
+    /** Whether it has reached the state that was last asked of it, or never will by itself. */
+    boolean stable() {
         if (service.wanted() == 0) {
             return service.instances().isEmpty();
         }

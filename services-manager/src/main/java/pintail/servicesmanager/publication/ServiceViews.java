@@ -20,12 +20,12 @@ import pintail.protocol.service.StartMode;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkState;
 import pintail.servicesmanager.dependants.ServiceAvailability;
-import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceReason;
 
 /** A service as the REST API shows it: with no environment, and with what its processes said only for its managers. */
 final class ServiceViews {
@@ -88,16 +88,16 @@ final class ServiceViews {
 
     private String reason(ServiceState state, List<ServiceView.Instance> instances) {
         if (!service.enabled()) {
-            return "disabled: " + service.overrides().whyDisabled().told(manager);
+            return "disabled: " + service.overrides().whyDisabled().text(manager);
         }
         if (service.wanted() == 0) {
             return service.mode() == StartMode.MANUAL ? "it has not been started" : "it starts when work needs it";
         }
-        Cause last = service.failures().last();
+        ServiceReason last = service.failures().last();
         if (state == ServiceState.Starting && instances.isEmpty() && last != null) {
-            return "it will start again after a back-off, since " + last.told(manager);
+            return "it will start again after a back-off, since " + last.text(manager);
         }
-        return state == ServiceState.Available ? "" : firstHoldUp(instances).orElseGet(this::ownObstacle);
+        return state == ServiceState.Available ? "" : firstWaitReason(instances).orElseGet(this::ownObstacle);
     }
 
     /** Dependants are told which service it is, which its own view need not say. */
@@ -105,7 +105,7 @@ final class ServiceViews {
         return snapshot.availability().obstacle().replaceFirst("^" + Pattern.quote(service.title()), "it");
     }
 
-    private static Optional<String> firstHoldUp(List<ServiceView.Instance> instances) {
+    private static Optional<String> firstWaitReason(List<ServiceView.Instance> instances) {
         return instances.stream()
                 .filter(instance -> instance.state() != ServiceState.Available
                         && !instance.note().isEmpty())
@@ -114,9 +114,9 @@ final class ServiceViews {
     }
 
     private String roll(List<ServiceView.Instance> instances) {
-        Cause undone = service.revisions().undone();
+        ServiceReason undone = service.revisions().undone();
         if (undone != null) {
-            return "failed, and revision " + service.template().revision() + " stays: " + undone.told(manager);
+            return "failed, and revision " + service.template().revision() + " stays: " + undone.text(manager);
         }
         if (!service.revisions().rolling() || service.wanted() == 0) {
             return "";
@@ -125,7 +125,7 @@ final class ServiceViews {
                 .filter(instance -> instance.revision() == service.template().revision())
                 .count();
         return "rolling: " + done + " of " + Counts.of(service.wanted(), "instance") + " replaced"
-                + firstHoldUp(instances).map(why -> "; " + why).orElse("");
+                + firstWaitReason(instances).map(why -> "; " + why).orElse("");
     }
 
     private ServiceView.Instance instance(ServiceInstance instance) {

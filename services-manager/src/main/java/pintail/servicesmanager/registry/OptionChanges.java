@@ -7,7 +7,7 @@ import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 
-/** Lays the options of a change over those that a service has. */
+/** Merges the options of a {@code modify} into those that a service has. */
 public final class OptionChanges {
     /** Giving one of a group drops the others. */
     private static final List<OptionGroup> ALTERNATIVES = List.of(

@@ -10,9 +10,9 @@ import pintail.protocol.service.ServiceName;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A service's blueprints.
+ * The template that a service's instances should have, and the one to go back to if a roll fails.
  *
- * @param fallback set during a roll: the last blueprint that had healthy instances
+ * @param fallback set during a roll: the last template that had healthy instances
  * @param highest the highest revision so far, which is above the current one after a roll was undone
  * @param undone why the last roll was
  */
@@ -20,7 +20,7 @@ public record Revisions(
         InstanceTemplate current,
         @Nullable InstanceTemplate fallback,
         int highest,
-        @Nullable Cause undone) {
+        @Nullable ServiceReason undone) {
     public static Revisions first(ObjectNode options, WorkSpec spec) {
         return new Revisions(new InstanceTemplate(1, options, spec), null, 1, null);
     }
@@ -45,7 +45,7 @@ public record Revisions(
         return new Revisions(current, null, highest, null);
     }
 
-    public Revisions undo(Cause why) {
+    public Revisions undo(ServiceReason why) {
         return new Revisions(requireNonNull(fallback), null, highest, why);
     }
 

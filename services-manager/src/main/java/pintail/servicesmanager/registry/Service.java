@@ -28,14 +28,15 @@ public record Service(
         @JsonProperty("rules") ScalingPolicy policy,
         Revisions revisions,
         @JsonProperty("switches") ServiceOverrides overrides,
-        Failures failures,
+        InstanceFailures failures,
         List<ServiceInstance> instances,
         long disturbances,
         @Nullable WorkId lastEnded) {
 
     public static Service registered(
             ServiceId id, ServiceName name, UserName owner, ScalingPolicy policy, Revisions revisions) {
-        return new Service(id, name, owner, policy, revisions, ServiceOverrides.NEW, Failures.NONE, List.of(), 0, null);
+        return new Service(
+                id, name, owner, policy, revisions, ServiceOverrides.NEW, InstanceFailures.NONE, List.of(), 0, null);
     }
 
     public InstanceTemplate template() {
@@ -51,7 +52,7 @@ public record Service(
         return state() == ServiceLifecycle.State.ENABLED;
     }
 
-    public Service after(ServiceLifecycle.Event event, Cause cause) {
+    public Service after(ServiceLifecycle.Event event, ServiceReason cause) {
         return with(overrides.after(event, cause));
     }
 
@@ -103,7 +104,7 @@ public record Service(
         return new Service(id, name, owner, policy, revisions, changed, failures, instances, disturbances, lastEnded);
     }
 
-    public Service with(Failures changed) {
+    public Service with(InstanceFailures changed) {
         return new Service(id, name, owner, policy, revisions, overrides, changed, instances, disturbances, lastEnded);
     }
 

@@ -11,7 +11,7 @@ import pintail.servicesmanager.registry.InstanceLifecycle.State;
  * What the services manager knows of an instance beyond its work in the OR map.
  *
  * @param pid of the service's own program
- * @param failedChecks as its keeper counted them when it last passed one
+ * @param failedChecks as its sidecar counted them when it last passed one
  */
 public record ServiceInstance(
         WorkId work,
@@ -30,7 +30,7 @@ public record ServiceInstance(
         return state == State.PASSING || state == State.FAILING;
     }
 
-    public boolean unproven() {
+    public boolean starting() {
         return state == State.NEW || state == State.INITIALIZING;
     }
 

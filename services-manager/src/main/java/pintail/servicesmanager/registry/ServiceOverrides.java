@@ -9,7 +9,7 @@ import pintail.servicesmanager.registry.ServiceLifecycle.Event;
 import pintail.servicesmanager.registry.ServiceLifecycle.State;
 
 /**
- * What has been asked of a service since it was registered.
+ * What commands, demand and failures have changed of a service since it was registered, its lifecycle's state included.
  *
  * @param disabled null while it is enabled
  * @param started whether it was started by hand, and not stopped since
@@ -26,11 +26,11 @@ public record ServiceOverrides(
         @Nullable Integer count,
         boolean held) {
     public static final ServiceOverrides NEW = new ServiceOverrides(
-            Disabled.in(ServiceLifecycle.SERVICE.initial(), Cause.NONE), false, false, null, null, false);
+            Disabled.in(ServiceLifecycle.SERVICE.initial(), ServiceReason.NONE), false, false, null, null, false);
 
     /** The state of a service that is not enabled, and what put it there. */
-    public record Disabled(@JsonProperty("kind") State state, Cause cause) {
-        static @Nullable Disabled in(State state, Cause cause) {
+    public record Disabled(@JsonProperty("kind") State state, ServiceReason cause) {
+        static @Nullable Disabled in(State state, ServiceReason cause) {
             return state == State.ENABLED ? null : new Disabled(state, cause);
         }
     }
@@ -40,12 +40,12 @@ public record ServiceOverrides(
     }
 
     /** Only for a service that is not enabled. */
-    public Cause whyDisabled() {
+    public ServiceReason whyDisabled() {
         return requireNonNull(disabled).cause();
     }
 
     /** An event that is ignored leaves the earlier cause. */
-    public ServiceOverrides after(Event event, Cause cause) {
+    public ServiceOverrides after(Event event, ServiceReason cause) {
         if (!ServiceLifecycle.SERVICE.moves(state(), event)) {
             return this;
         }
@@ -70,7 +70,7 @@ public record ServiceOverrides(
     }
 
     public ServiceOverrides stopped(String why) {
-        return after(Event.STOP, Cause.of(why))
+        return after(Event.STOP, ServiceReason.of(why))
                 .withStarted(false)
                 .withUse(false, lastUse)
                 .withCount(null);

@@ -3,7 +3,7 @@ package pintail.servicesmanager.registry;
 import java.util.List;
 import pintail.protocol.service.ServiceId;
 
-/** Where the registry is durable. */
+/** The durable storage of the services. */
 public interface ServiceStore {
     record Loaded(List<Service> services, long lastId) {}
 

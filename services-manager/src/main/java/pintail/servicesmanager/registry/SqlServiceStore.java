@@ -6,6 +6,7 @@ import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 import pintail.protocol.service.ServiceId;
 
+/** Stores each service as one row of JSON. */
 public final class SqlServiceStore implements ServiceStore {
     private final Database database;
     private final JdbcClient sql;

@@ -74,7 +74,7 @@ public class ServiceRoutes {
     @GetMapping(path = "/{name}", params = "wait")
     CompletableFuture<ServiceView> statusOnceAtRest(
             @AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam String wait) {
-        return catalog.onceAtRest(name, WorkRoutes.timeout(wait), caller);
+        return catalog.onceStable(name, WorkRoutes.timeout(wait), caller);
     }
 
     @PatchMapping("/{name}")

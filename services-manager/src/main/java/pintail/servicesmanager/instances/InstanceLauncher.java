@@ -10,15 +10,15 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
-import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.InstanceLifecycle;
 import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.Service;
 import pintail.servicesmanager.registry.ServiceInstance;
 import pintail.servicesmanager.registry.ServiceLifecycle;
+import pintail.servicesmanager.registry.ServiceReason;
 
 /** Starts and stops a service's instances as work in the OR map. */
-public record Instances(WorkFactory factory, StateAccounting accounting) {
+public record InstanceLauncher(WorkFactory factory, StateAccounting accounting) {
     Service start(OrMap map, Service service, int number) {
         InstanceTemplate template = service.template();
         try {
@@ -26,12 +26,13 @@ public record Instances(WorkFactory factory, StateAccounting accounting) {
             return service.with(ServiceInstance.created(work.id(), number, template.revision()));
         } catch (Refusal refusal) {
             return service.after(
-                    ServiceLifecycle.Event.FAIL, Cause.of("no instance can be made, since " + refusal.getMessage()));
+                    ServiceLifecycle.Event.FAIL,
+                    ServiceReason.of("no instance can be made, since " + refusal.getMessage()));
         }
     }
 
     /** Its end costs the service nothing. */
-    public Service retire(OrMap map, Service service, ServiceInstance instance, String why) {
+    public Service stop(OrMap map, Service service, ServiceInstance instance, String why) {
         if (map.find(instance.work()).isPresent()) {
             accounting.end(map, instance.work(), WorkOutcome.of(Completion.CanceledBySystem, why));
         }

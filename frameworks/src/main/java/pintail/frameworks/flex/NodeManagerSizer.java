@@ -22,11 +22,11 @@ import pintail.protocol.ShareId;
  * has come, and a placeholder goes after YARN has shrunk and is seen to do without it. Nothing here is durable: a new
  * head starts from the placeholders that there are.
  */
-final class Sizer {
+final class NodeManagerSizer {
     /** Bridges the gap between an application's waves of containers. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(3);
 
-    /** YARN may have reasons of its own, such as a queue's limit, to leave room unused while containers wait. */
+    /** YARN may have reasons of its own, such as a queue's limit, to leave capacity unused while containers wait. */
     private static final Duration UNUSED_LIMIT = Duration.ofSeconds(30);
 
     private static final Duration REST = Duration.ofMinutes(2);
@@ -42,12 +42,12 @@ final class Sizer {
     private final Map<ShareId, Instant> unneededSince = new HashMap<>();
     private final FrameworkContext context;
     private final ShareId host;
-    private final Size own;
+    private final YarnResources own;
     private final Duration grace;
     private @Nullable Instant idleSince;
     private Instant restsUntil = Instant.EPOCH;
 
-    Sizer(FrameworkContext context, ShareId host, Size own, Duration grace) {
+    NodeManagerSizer(FrameworkContext context, ShareId host, YarnResources own, Duration grace) {
         this.context = context;
         this.host = host;
         this.own = own;
@@ -63,12 +63,13 @@ final class Sizer {
     }
 
     /** What YARN may use. */
-    Size size() {
-        return own.plus(Size.of(placeholders().stream().filter(this::kept).toList()));
+    YarnResources size() {
+        return own.plus(
+                YarnResources.of(placeholders().stream().filter(this::kept).toList()));
     }
 
     boolean mayGrow() {
-        return own.equals(Size.NONE) && !context.now().isBefore(restsUntil);
+        return own.equals(YarnResources.NONE) && !context.now().isBefore(restsUntil);
     }
 
     /** It has just grown, and YARN needs a moment to use that. */
@@ -96,19 +97,19 @@ final class Sizer {
     }
 
     /** Nothing can be confirmed while YARN is silent. */
-    void lostSight() {
+    void onNoReport() {
         unneededSince.clear();
         idleSince = null;
     }
 
     /** {@code closed} says that it should get no more containers. */
-    Optional<Resize> take(YarnReport.Node node, Set<Size> waiting, boolean closed) {
+    Optional<Resize> take(YarnReport.Node node, Set<YarnResources> waiting, boolean closed) {
         if (!node.used().fitsIn(size())) {
             // YARN placed a container just before it shrank, or a preemption has taken others.
             spare.clear();
         }
         chooseSpare(node, closed ? Set.of() : waiting);
-        Size size = size();
+        YarnResources size = size();
         List<WorkProcess> leaving =
                 placeholders().stream().filter(share -> !kept(share)).toList();
         boolean confirmed = node.total().fitsIn(size) && node.used().fitsIn(size);
@@ -124,23 +125,23 @@ final class Sizer {
                 spare.remove(share.id());
             }
         }
-        Size target = closed ? Size.NONE : size;
+        YarnResources target = closed ? YarnResources.NONE : size;
         boolean preempted = leaving.stream().anyMatch(share -> !share.wanted());
         return node.total().equals(target)
                 ? Optional.empty()
                 : Optional.of(new Resize(node.id(), target, preempted ? grace.dividedBy(2) : null));
     }
 
-    private void chooseSpare(YarnReport.Node node, Set<Size> waiting) {
-        Size free = size().minus(node.used());
-        Size left = free;
+    private void chooseSpare(YarnReport.Node node, Set<YarnResources> waiting) {
+        YarnResources free = size().minus(node.used());
+        YarnResources left = free;
         List<ShareId> surplus = new ArrayList<>();
         for (WorkProcess share : placeholders().stream()
                 .filter(this::kept)
                 .sorted(Comparator.comparingLong(
                         held -> -held.placement().resources().memory()))
                 .toList()) {
-            Size each = Size.of(share.placement().resources());
+            YarnResources each = YarnResources.of(share.placement().resources());
             if (each.fitsIn(left)) {
                 left = left.minus(each);
                 surplus.add(share.id());

@@ -14,8 +14,11 @@ import java.util.stream.Stream;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 
-/** What one framework has refused. As in Mesos, a filter does not keep a larger offer from it. */
-final class Filters {
+/**
+ * The offers that one framework has declined, and for how long. As in Mesos, a filter does not keep a larger offer from
+ * it.
+ */
+final class OfferFilters {
     static final Duration DEFAULT = Duration.ofSeconds(5);
 
     /** Nothing lifts a filter sooner, so that no framework can make the head spin. */

@@ -11,35 +11,35 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 
 /**
- * How a service's instances have failed.
+ * The recent failures of a service's instances, and the back-off that they cause.
  *
  * @param recent those within its window
  * @param initializations how many in a row never passed a check
  * @param notBefore the end of the back-off
  */
-public record Failures(
+public record InstanceFailures(
         List<Instant> recent,
         int initializations,
         Instant notBefore,
-        @Nullable Cause last) {
-    public static final Failures NONE = new Failures(List.of(), 0, Instant.EPOCH, null);
+        @Nullable ServiceReason last) {
+    public static final InstanceFailures NONE = new InstanceFailures(List.of(), 0, Instant.EPOCH, null);
 
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(500);
     private static final Duration MAX_BACK_OFF = Duration.ofMinutes(1);
 
     /** The first within the window is made good at once. */
-    public Failures plus(Cause cause, boolean initializing, Instant now, Duration window) {
+    public InstanceFailures plus(ServiceReason cause, boolean initializing, Instant now, Duration window) {
         List<Instant> within = Stream.concat(
                         recent.stream().filter(at -> at.plus(window).isAfter(now)), Stream.of(now))
                 .toList();
         int streak = initializing ? initializations + 1 : initializations;
         int earlier = Math.max(within.size(), streak) - 1;
         Duration backOff = earlier == 0 ? Duration.ZERO : Backoff.after(earlier - 1, FIRST_BACK_OFF, MAX_BACK_OFF);
-        return new Failures(within, streak, now.plus(backOff), cause);
+        return new InstanceFailures(within, streak, now.plus(backOff), cause);
     }
 
-    public Failures afterInitialization() {
-        return new Failures(recent, 0, notBefore, last);
+    public InstanceFailures afterInitialization() {
+        return new InstanceFailures(recent, 0, notBefore, last);
     }
 
     /** Which limit they have reached, if any. */

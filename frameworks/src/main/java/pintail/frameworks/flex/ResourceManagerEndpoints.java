@@ -4,7 +4,7 @@ import java.util.Map;
 import pintail.protocol.HostPort;
 
 /** Where a ResourceManager listens. */
-record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tracker, HostPort admin) {
+record ResourceManagerEndpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tracker, HostPort admin) {
     static final String WEB = "yarn.resourcemanager.webapp.address";
     static final String CLIENTS = "yarn.resourcemanager.address";
     static final String SCHEDULER = "yarn.resourcemanager.scheduler.address";
@@ -26,7 +26,7 @@ record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tr
     }
 
     /** Whether a NodeManager that was told of {@code earlier}, and its application masters, reach this one. */
-    boolean serves(Endpoints earlier) {
+    boolean serves(ResourceManagerEndpoints earlier) {
         return tracker.equals(earlier.tracker)
                 && scheduler.equals(earlier.scheduler)
                 && clients.equals(earlier.clients);

@@ -17,8 +17,8 @@ import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** Tells the scheduler what each framework wants: whatever is spare, and at most one claim, which may preempt. */
-final class Asks {
-    static final String PROBE = "probe";
+final class MesosAsks {
+    static final String SPECULATIVE = "probe";
 
     /** That one framework holds at once. */
     private static final int MAX_OFFERS = 100;
@@ -26,14 +26,14 @@ final class Asks {
     private final FrameworkContext context;
     private final SpeculativeOffers speculativeOffers;
 
-    Asks(FrameworkContext context, SpeculativeOffers speculativeOffers) {
+    MesosAsks(FrameworkContext context, SpeculativeOffers speculativeOffers) {
         this.context = context;
         this.speculativeOffers = speculativeOffers;
     }
 
-    /** For the frameworks that have {@code changed}, and those whose turn to probe ends or begins. */
-    void post(Collection<Framework> changed, Collection<Framework> all) {
-        Set<Framework> affected = new LinkedHashSet<>(changed);
+    /** For the frameworks that have {@code changed}, and those whose turn for a speculative offer ends or begins. */
+    void post(Collection<MesosFramework> changed, Collection<MesosFramework> all) {
+        Set<MesosFramework> affected = new LinkedHashSet<>(changed);
         changed.forEach(framework -> framework.filters.expire(context.now()));
         speculativeOffers.holder().ifPresent(affected::add);
         speculativeOffers.advance(all);
@@ -48,7 +48,7 @@ final class Asks {
                                 node -> unused.computeIfAbsent(node, name -> unusedOn(context.map(), name)))));
     }
 
-    private List<Ask> asksOf(Framework framework, Function<NodeName, Resources> unused) {
+    private List<Ask> asksOf(MesosFramework framework, Function<NodeName, Resources> unused) {
         if (!framework.wantsOffers()) {
             return List.of();
         }
@@ -58,7 +58,7 @@ final class Asks {
                 .claim()
                 .filter(size -> !framework.holdsOfferOf(size))
                 .map(size -> claim("claim", size, framework))
-                .or(() -> speculativeOffers.sizeFor(framework).map(size -> claim(PROBE, size, framework)))
+                .or(() -> speculativeOffers.sizeFor(framework).map(size -> claim(SPECULATIVE, size, framework)))
                 .ifPresent(asks::add);
         asks.add(new Ask(
                 "spare",
@@ -70,8 +70,8 @@ final class Asks {
         return asks;
     }
 
-    private static Ask claim(String key, Resources size, Framework framework) {
-        return new Ask(key, Ask.Kind.CLAIM, 1, new ProcessNeeds(size, List.of()), framework.shunnedFor(size), null);
+    private static Ask claim(String key, Resources size, MesosFramework framework) {
+        return new Ask(key, Ask.Kind.CLAIM, 1, new ProcessNeeds(size, List.of()), framework.avoidedFor(size), null);
     }
 
     /** Free, or only on offer. */

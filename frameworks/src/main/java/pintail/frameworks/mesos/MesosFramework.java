@@ -17,12 +17,12 @@ import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
-/** A framework that has not ended, with what is known of it only until the head stops. */
-final class Framework {
+/** A Mesos framework in the writer's memory: its subscription, its offers and its filters. None of that is stored. */
+final class MesosFramework {
     final WorkId work;
     final FrameworkId id;
     final UserName user;
-    final Filters filters = new Filters();
+    final OfferFilters filters = new OfferFilters();
     final Map<OfferId, Offer> offers = new LinkedHashMap<>();
     final DemandEstimator demand;
     private final FrameworkContext context;
@@ -33,7 +33,7 @@ final class Framework {
     /** When it is removed, if it is disconnected. */
     Instant deadline = Instant.MAX;
 
-    Framework(FrameworkContext context, Work work, FrameworkInfo info) {
+    MesosFramework(FrameworkContext context, Work work, FrameworkInfo info) {
         this.context = context;
         this.work = work.id();
         this.id = FrameworkId.of(work);
@@ -78,7 +78,7 @@ final class Framework {
     }
 
     /** The nodes where it wants no claim of this size. */
-    Set<NodeName> shunnedFor(Resources size) {
+    Set<NodeName> avoidedFor(Resources size) {
         return withOffers(filters.against(size));
     }
 
@@ -89,7 +89,7 @@ final class Framework {
                 .collect(toSet());
     }
 
-    void tell(Event event) {
+    void send(MesosEvent event) {
         if (connected()) {
             EventStream current = stream();
             context.afterCommit(() -> current.send(event));
@@ -97,7 +97,7 @@ final class Framework {
     }
 
     /** An update that is sent once, and wants no acknowledgement. */
-    void tell(TaskId task, @Nullable NodeName node, TaskStatus.Verdict verdict) {
-        tell(new Event.Update(new TaskStatus(task, node, verdict, context.now(), null)));
+    void send(TaskId task, @Nullable NodeName node, TaskStatus.Detail detail) {
+        send(new MesosEvent.Update(new TaskStatus(task, node, detail, context.now(), null)));
     }
 }

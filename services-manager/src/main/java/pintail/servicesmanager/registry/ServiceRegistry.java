@@ -19,8 +19,8 @@ import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.Refusal;
 
-/** The services as the writer's thread has them. It remembers what is not saved yet. */
-public final class Registry {
+/** The services in the writer's memory. It remembers which are not saved yet. */
+public final class ServiceRegistry {
     private static final int MAX_SERVICES = 1000;
 
     private final SortedMap<ServiceName, Service> services = new TreeMap<>();
@@ -30,7 +30,7 @@ public final class Registry {
     private long lastId;
 
     /** No new service gets an id below {@code firstId}. */
-    public Registry(ServiceStore store, long firstId) {
+    public ServiceRegistry(ServiceStore store, long firstId) {
         this.store = store;
         ServiceStore.Loaded loaded = store.load();
         loaded.services().forEach(service -> services.put(service.name(), service));

@@ -17,8 +17,8 @@ import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Backoff;
 
-/** Follows tasks through their shares, and sends each update until it is acknowledged. */
-final class Tasks {
+/** Tracks Mesos tasks by their shares, and sends each status update until it is acknowledged. */
+final class MesosTasks {
     /** For each framework, running or with an end that is not acknowledged. Each has at most two updates. */
     static final int MAX_TASKS = 5000;
 
@@ -28,13 +28,13 @@ final class Tasks {
     private final FrameworkContext context;
     private final PortAllocator ports;
     private final RecordStore<MesosTask> store;
-    private final Function<WorkId, Optional<Framework>> frameworks;
+    private final Function<WorkId, Optional<MesosFramework>> frameworks;
     private final Map<ShareId, String> liveByShare = new HashMap<>();
     private final Map<String, Resend> resends = new HashMap<>();
 
     private record Resend(Instant at, Duration pause) {}
 
-    Tasks(FrameworkContext context, PortAllocator ports, Function<WorkId, Optional<Framework>> frameworks) {
+    MesosTasks(FrameworkContext context, PortAllocator ports, Function<WorkId, Optional<MesosFramework>> frameworks) {
         this.context = context;
         this.ports = ports;
         this.frameworks = frameworks;
@@ -50,7 +50,7 @@ final class Tasks {
                 add(task);
                 context.map()
                         .find(task.share())
-                        .ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Verdict.lost("its share is gone")));
+                        .ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Detail.lost("its share is gone")));
             }
         }
     }
@@ -68,15 +68,15 @@ final class Tasks {
         return store.all().subMap(work + "/", work + "0").values();
     }
 
-    private Optional<MesosTask> find(Framework framework, TaskId id) {
+    private Optional<MesosTask> find(MesosFramework framework, TaskId id) {
         return store.find(nameOf(framework.work, id));
     }
 
-    boolean knows(Framework framework, TaskId id) {
+    boolean knows(MesosFramework framework, TaskId id) {
         return find(framework, id).isPresent();
     }
 
-    int placesLeft(Framework framework) {
+    int remainingCapacity(MesosFramework framework) {
         return MAX_TASKS - of(framework.work).size();
     }
 
@@ -97,19 +97,19 @@ final class Tasks {
         if (task.state() == TaskStatus.State.TASK_STAGING
                 && share.observed().pid() != null
                 && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
-            task = task.after(TaskStatus.Verdict.RUNNING, context.now());
+            task = task.after(TaskStatus.Detail.RUNNING, context.now());
             save(task);
         }
         if (!share.live()) {
-            end(task, TaskStatus.Verdict.of(share));
+            end(task, TaskStatus.Detail.of(share));
         }
     }
 
-    private void end(MesosTask task, TaskStatus.Verdict verdict) {
+    private void end(MesosTask task, TaskStatus.Detail detail) {
         liveByShare.remove(task.share());
         ports.release(task.node(), task.ports());
         frameworks.apply(task.share().work()).ifPresent(framework -> framework.demand.wake());
-        save(task.after(verdict, context.now()));
+        save(task.after(detail, context.now()));
     }
 
     /** Sends its next update, unless that is under way. A task outlives its framework only to hold its ports. */
@@ -131,14 +131,14 @@ final class Tasks {
         resends.remove(nameOf(task));
         frameworks
                 .apply(task.share().work())
-                .filter(Framework::connected)
+                .filter(MesosFramework::connected)
                 .ifPresent(framework -> task.next().ifPresent(update -> {
-                    framework.tell(new Event.Update(update));
+                    framework.send(new MesosEvent.Update(update));
                     resends.put(nameOf(task), new Resend(context.now().plus(pause), pause));
                 }));
     }
 
-    void resendAll(Framework framework) {
+    void resendAll(MesosFramework framework) {
         of(framework.work).forEach(task -> send(task, FIRST_RESEND));
     }
 
@@ -154,7 +154,7 @@ final class Tasks {
     }
 
     /** One that is repeated or stale changes nothing. */
-    void acknowledge(Framework framework, TaskId id, String uuid) {
+    void acknowledge(MesosFramework framework, TaskId id, String uuid) {
         find(framework, id)
                 .filter(task ->
                         task.next().filter(update -> uuid.equals(update.uuid())).isPresent())
@@ -164,7 +164,7 @@ final class Tasks {
                 });
     }
 
-    void kill(Framework framework, TaskId id) {
+    void kill(MesosFramework framework, TaskId id) {
         find(framework, id)
                 .ifPresentOrElse(
                         task -> context.release(task.share(), "killed by its framework"),
@@ -172,15 +172,15 @@ final class Tasks {
     }
 
     /** No ids stands for all that are known. */
-    void reconcile(Framework framework, List<TaskId> ids) {
+    void reconcile(MesosFramework framework, List<TaskId> ids) {
         for (TaskId id :
                 ids.isEmpty() ? of(framework.work).stream().map(MesosTask::id).toList() : ids) {
             Optional<MesosTask> task = find(framework, id);
-            framework.tell(
+            framework.send(
                     id,
                     task.map(MesosTask::node).orElse(null),
-                    TaskStatus.Verdict.ofMaster(
-                            task.map(MesosTask::toldState).orElse(TaskStatus.State.TASK_LOST),
+                    TaskStatus.Detail.ofMaster(
+                            task.map(MesosTask::reportedState).orElse(TaskStatus.State.TASK_LOST),
                             TaskStatus.Reason.REASON_RECONCILIATION,
                             task.isPresent() ? "" : "the task is unknown"));
         }
