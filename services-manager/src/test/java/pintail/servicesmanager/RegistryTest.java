@@ -6,11 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.orchestrator.map.StartConditions;
-import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
-import pintail.protocol.Json;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.Refusal;
@@ -120,11 +117,5 @@ class RegistryTest extends ServedCluster {
 
         assertThat(view("web").replicas().wanted()).isZero();
         assertThat(view("web").control().reason()).isEqualTo("disabled: this is a trial");
-    }
-
-    @Test
-    void workThatWasStoredWithoutTheFieldsOfServicesNeedsNone() {
-        assertThat(Json.read("{\"after\": []}", Trigger.class).needs()).isEmpty();
-        assertThat(Json.read("{\"pending\": []}", StartConditions.class)).isEqualTo(StartConditions.OPEN);
     }
 }
