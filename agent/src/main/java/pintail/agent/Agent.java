@@ -18,9 +18,9 @@ import pintail.agent.enforce.Enforcer;
 import pintail.agent.files.FileHelpers;
 import pintail.agent.inventory.Gpus;
 import pintail.agent.inventory.MachineResources;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
-import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ScratchFolder;
 import pintail.agent.launch.ShareLauncher;
 import pintail.agent.share.ShareStarter;
 import pintail.agent.share.ShareStore;
@@ -59,17 +59,17 @@ final class Agent implements AutoCloseable {
     private final CreatedCgroups cgroups;
     private final Inventory inventory;
     private final Gpus gpus;
-    private final Jvms jvms;
+    private final JvmCommands jvms;
     private final ShareLauncher launcher;
     private final Shares shares;
-    private final Reconciler reconciler;
+    private final OrderReconciler reconciler;
     private final FileHelpers files;
     private final DiagnosticsHandler diagnostics;
     private @Nullable Thread reporter;
     private boolean closed;
 
     /** Takes over the shares on record, and holds them to their limits whether or not a broker ever answers. */
-    Agent(Path folder, AgentConfig config, Jvms jvms) throws IOException, InterruptedException {
+    Agent(Path folder, AgentConfig config, JvmCommands jvms) throws IOException, InterruptedException {
         node = config.name();
         this.jvms = jvms;
         Privileges privileges = new Privileges(UnixAccount.self());
@@ -80,9 +80,9 @@ final class Agent implements AutoCloseable {
         inventory = MachineResources.measure(config).inventory(config, enforcer, privileges.onlyUser());
         shares = new Shares(new ShareStarter(node, enforcer, launcher, store), schedule::changed);
         gpus = Gpus.find(config, System.getenv("CUDA_VISIBLE_DEVICES"));
-        reconciler = new Reconciler(session, shares);
-        files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
-        diagnostics = new DiagnosticsHandler(List.of(folder, Scratch.parent(config)));
+        reconciler = new OrderReconciler(session, shares);
+        files = new FileHelpers(node, privileges, jvms, FileHelpers.Timeouts.DEFAULT);
+        diagnostics = new DiagnosticsHandler(List.of(folder, ScratchFolder.parent(config)));
         Inventory offered = presentInventory();
         LOG.info("Node {} offers {}, enforced by {}. {}", node, offered.capacity(), enforcer.kind(), offered.note());
     }
@@ -104,7 +104,7 @@ final class Agent implements AutoCloseable {
         if (heard) {
             LOG.info("The broker is back");
         }
-        reconciler.loseStep();
+        reconciler.requireSnapshot();
         schedule.fullReportNow();
         return heard;
     }

@@ -15,10 +15,10 @@ final class BrokerConnection {
 
     private final BrokerAccess access;
     private final Agent agent;
-    private final Semaphore doubts = new Semaphore(0);
-    private String lastComplaint = "";
+    private final Semaphore rechecks = new Semaphore(0);
+    private String lastError = "";
 
-    private enum Standing {
+    private enum ProbeResult {
         ADMITTED,
         NOT_NOW,
         /** By a broker with another key, which may be the broker's mistake. */
@@ -32,42 +32,42 @@ final class BrokerConnection {
     }
 
     void serveUntilRevoked() throws IOException, InterruptedException {
-        for (Standing standing = ask(); standing != Standing.ADMITTED; standing = ask()) {
-            if (standing == Standing.REVOKED) {
+        for (ProbeResult result = ask(); result != ProbeResult.ADMITTED; result = ask()) {
+            if (result == ProbeResult.REVOKED) {
                 return;
             }
-            if (standing == Standing.UNKNOWN) {
-                throw new IOException(lastComplaint);
+            if (result == ProbeResult.UNKNOWN) {
+                throw new IOException(lastError);
             }
             Thread.sleep(PAUSE.toMillis());
         }
         try (BrokerLink head = BrokerLink.open(access);
                 BrokerLink replies = BrokerLink.open(access)) {
             // A link that is refused just connects again, so the sign is a second return with no order in between.
-            head.onReconnect(() -> doubts.release(agent.reconnected() ? 0 : 1));
+            head.onReconnect(() -> rechecks.release(agent.reconnected() ? 0 : 1));
             agent.serve(head, replies);
             do {
-                doubts.acquire();
-                doubts.drainPermits();
-            } while (ask() != Standing.REVOKED);
+                rechecks.acquire();
+                rechecks.drainPermits();
+            } while (ask() != ProbeResult.REVOKED);
         }
     }
 
-    private Standing ask() {
+    private ProbeResult ask() {
         try {
             BrokerLink.probe(access);
-            lastComplaint = "";
-            return Standing.ADMITTED;
+            lastError = "";
+            return ProbeResult.ADMITTED;
         } catch (IOException failure) {
             String complaint = String.valueOf(failure.getMessage());
             if (complaint.endsWith(BrokerLink.REVOKED)) {
-                return Standing.REVOKED;
+                return ProbeResult.REVOKED;
             }
-            if (!complaint.equals(lastComplaint)) {
+            if (!complaint.equals(lastError)) {
                 LOG.warn("Not connected: {}", complaint);
-                lastComplaint = complaint;
+                lastError = complaint;
             }
-            return complaint.endsWith(BrokerLink.FOREIGN) ? Standing.UNKNOWN : Standing.NOT_NOW;
+            return complaint.endsWith(BrokerLink.FOREIGN) ? ProbeResult.UNKNOWN : ProbeResult.NOT_NOW;
         }
     }
 }

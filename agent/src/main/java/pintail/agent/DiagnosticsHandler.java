@@ -23,7 +23,7 @@ import pintail.transport.daemon.Loggers;
 final class DiagnosticsHandler implements AutoCloseable {
     private static final int MAX_WAITING = 64;
 
-    private final ExecutorService thread = Threads.dropping("inquiries", MAX_WAITING);
+    private final ExecutorService thread = Threads.dropping("diagnostics", MAX_WAITING);
     private final Installation installation = Installation.own();
     private final List<Path> folders;
 

@@ -34,13 +34,13 @@ class AgentMainTest extends AgentFixture {
         assertThat(hello.synced()).isNull();
         assertThat(hello.inventory().capacity().amounts()).containsKeys("memory", "cpus", "disk");
         ShareOrder running = order("1.1", "echo >>starts; exec sleep 600");
-        ShareOrder ending = order("2.1", "echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7");
+        ShareOrder stopRequest = order("2.1", "echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7");
         ShareOrder reading = new ShareOrder(
                 ShareId.parse("3.1"), new Draft(home, "cat").attached().launch(), null, false);
-        snapshot(running, ending, reading);
-        snapshot(running, ending, reading);
+        snapshot(running, stopRequest, reading);
+        snapshot(running, stopRequest, reading);
         long runningPid = pid(running);
-        long endingPid = pid(ending);
+        long endingPid = pid(stopRequest);
         pid(reading);
         UUID request = UUID.randomUUID();
         head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(0, "YWJj", false)));
@@ -53,9 +53,9 @@ class AgentMainTest extends AgentFixture {
         Files.createFile(home.resolve("go"));
         soon().until(() -> !alive(endingPid));
         startAgent();
-        snapshot(running, ending, reading);
+        snapshot(running, stopRequest, reading);
 
-        assertThat(end(ending)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
+        assertThat(end(stopRequest)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
         head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(3, "", true)));
         assertThat(end(reading)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 0, ""));
         assertThat(pid(running)).isEqualTo(runningPid);

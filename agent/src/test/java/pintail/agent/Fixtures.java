@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Assumptions;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
@@ -90,14 +90,14 @@ public final class Fixtures {
     }
 
     /** Shell scripts in place of the job driver's JVMs. */
-    public record ScriptJvms(Path jar, String script) implements Jvms {
+    public record ScriptJvms(Path jar, String script) implements JvmCommands {
         @Override
         public List<String> jobPart(Role role, int pipelines) {
             return List.of("sh", "-c", script);
         }
 
         @Override
-        public List<String> keeper() {
+        public List<String> sidecar() {
             return List.of("sh", "-c", script);
         }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.activemq.util.ByteSequence;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.Reconciler;
+import pintail.agent.OrderReconciler;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.HeartbeatIntervals;
@@ -38,7 +38,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
     private static final ShareStatus.Usage USAGE =
             new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456, /* waitsForFiles= */ false);
 
-    private final Reconciler reconciler = new Reconciler(startSession(UUID.randomUUID()), this);
+    private final OrderReconciler reconciler = new OrderReconciler(startSession(UUID.randomUUID()), this);
     private final Set<ShareId> changed = new HashSet<>();
     private final EventLoop loop;
     private final BrokerAccess access;
@@ -80,7 +80,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
 
     @Override
     public void connected() {
-        reconciler.loseStep();
+        reconciler.requireSnapshot();
         report(true);
     }
 

@@ -39,7 +39,7 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 import pintail.provisioner.Provisioner;
 import pintail.provisioner.config.ProvisionSettings;
-import pintail.provisioner.install.Cluster;
+import pintail.provisioner.install.ClusterAccess;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.ServicesManager;
 import pintail.transport.Messenger;
@@ -101,7 +101,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         List<Object> served = new ArrayList<>(
                 FrameworkPlugins.start(orchestrator, services, authenticator, database, stateDir, listening));
         JoinTokens joinTokens = new JoinTokens(database, stateDir.signer(), credentials, control.audit(), clock);
-        Cluster cluster = new Cluster(
+        ClusterAccess cluster = new ClusterAccess(
                 map.published(),
                 orchestrator.nodes(),
                 credentials,

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Driver;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.driver.ErrorPolicy;
 import pintail.jobdriver.driver.NoStorage;
-import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.sequence.SizeEstimates;
@@ -47,46 +47,47 @@ final class DriverLoop implements JobComponent {
     private static final long MAX_BATCH_MILLIS = 2000;
     private static final int BACKLOG_WEIGHT = 8 << 20;
 
-    private final JobStartupConfig brief;
+    private final JobStartupConfig config;
     private final ProcessLog log;
     private final OutputClaims claims;
     private final BlockingQueue<Consumer<Driver>> events = new LinkedBlockingQueue<>();
     private final Semaphore backlog = new Semaphore(BACKLOG_WEIGHT);
-    private Storage storage = new NoStorage();
-    private Storage.Past past = Storage.Past.NONE;
+    private DriverStorage storage = new NoStorage();
+    private DriverStorage.Recovered past = DriverStorage.Recovered.NONE;
     private @Nullable Spooler spooler;
-    private final @Nullable DriverUserJvm guest;
+    private final @Nullable DriverUserJvm userJvm;
     private final @Nullable DriverLogs duccLogs;
     private long exitAt = Long.MAX_VALUE;
 
     /** Starts on the source at once, while the broker is being reached. */
-    DriverLoop(JobStartupConfig brief, WorkFolder folder, ProcessLog log) {
-        this.brief = brief;
+    DriverLoop(JobStartupConfig config, WorkFolder folder, ProcessLog log) {
+        this.config = config;
         this.log = log;
         claims = new OutputClaims(Path.of(folder.path()));
-        ProgramLauncher launcher = new ProgramLauncher(brief.context());
-        guest = brief.spec()
+        ProgramLauncher launcher = new ProgramLauncher(config.context());
+        userJvm = config.spec()
                 .uima()
                 .map(job -> new DriverUserJvm(job, launcher, log))
                 .orElse(null);
-        duccLogs = guest == null ? null : new DriverLogs(Path.of(folder.path()), log);
+        duccLogs = userJvm == null ? null : new DriverLogs(Path.of(folder.path()), log);
         try {
             Journal journal = Journal.open(
                     LogFolder.open(folder),
-                    brief.broker().cluster(),
-                    brief.share().number(),
-                    brief.spec().retryOf(),
-                    brief.accepted());
+                    config.broker().cluster(),
+                    config.share().number(),
+                    config.spec().retryOf(),
+                    config.accepted());
             FolderStorage opened = new FolderStorage(journal, duccLogs == null ? failure -> {} : duccLogs::failure);
             past = opened.past();
             storage = opened;
-            trace("driver " + brief.share().number() + " starts on " + brief.node() + " with "
+            trace("driver " + config.share().number() + " starts on " + config.node() + " with "
                     + Counts.of(past.counts().finished(), "item") + " finished");
-            Source source = guest == null ? Source.of(brief.spec(), launcher, log) : new ReaderSource(guest);
-            spooler = new Spooler(journal, brief.spec(), launcher, source, new SourceNews());
+            Source source = userJvm == null ? Source.of(config.spec(), launcher, log) : new ReaderSource(userJvm);
+            spooler = new Spooler(journal, config.spec(), launcher, source, new SourceListener());
             Threads.start("spooler", spooler::run);
         } catch (IOException failure) {
-            new SourceNews().failed(new Outcome(Completion.DriverInitializationFailure, IoFailures.reason(failure)));
+            new SourceListener()
+                    .failed(new Outcome(Completion.DriverInitializationFailure, IoFailures.reason(failure)));
         }
     }
 
@@ -96,9 +97,9 @@ final class DriverLoop implements JobComponent {
         }
     }
 
-    private final class SourceNews implements Spooler.Listener {
+    private final class SourceListener implements Spooler.Listener {
         @Override
-        public void supplied(Storage.Supply supply) {
+        public void supplied(DriverStorage.SourceProgress supply) {
             if (supply.complete()) {
                 trace("all items are read, with " + supply.items() + " to run");
             }
@@ -114,18 +115,18 @@ final class DriverLoop implements JobComponent {
     @Override
     public void run(BrokerLink link) throws InterruptedException {
         Driver driver = new Driver(
-                brief.share(),
-                brief.spec(),
+                config.share(),
+                config.spec(),
                 ProcessMainLoop.CLOCK,
                 link,
                 storage,
                 past,
-                requireNonNullElse(guest, ErrorPolicy.NONE));
+                requireNonNullElse(userJvm, ErrorPolicy.NONE));
         listen(link);
         boolean ended = false;
         for (long pause = 0; !driver.finished() && ProcessMainLoop.CLOCK.millis() < exitAt; pause = driver.step()) {
-            if (guest != null && driver.hasResult()) {
-                guest.readOn();
+            if (userJvm != null && driver.hasResult()) {
+                userJvm.readOn();
             }
             Outcome outcome = driver.outcome();
             if (outcome != null && !ended) {
@@ -145,8 +146,8 @@ final class DriverLoop implements JobComponent {
         }
         abandonSource();
         clearClaimsAfter(driver.outcome());
-        if (guest != null) {
-            guest.close(driver.outcome() != null);
+        if (userJvm != null) {
+            userJvm.close(driver.outcome() != null);
         }
     }
 
@@ -175,7 +176,7 @@ final class DriverLoop implements JobComponent {
     }
 
     private void listen(BrokerLink link) {
-        WorkId job = brief.share().work();
+        WorkId job = config.share().work();
         link.onReconnect(() -> events.add(Driver::reconnected));
         link.listen(QueueAddress.roster(job), JobMembership.class, membership -> {
             events.add(driver -> driver.receive(membership.message(), membership.epoch()));

@@ -14,6 +14,7 @@ public final class DriverMain {
         LaunchMechanism.avoidHelper();
         String folder =
                 requireNonNull(System.getenv(JobStartupConfig.FOLDER_VARIABLE), JobStartupConfig.FOLDER_VARIABLE);
-        ProcessMainLoop.live((brief, log) -> new DriverLoop(brief, new WorkFolder(folder, brief.work()), log));
+        ProcessMainLoop.runUntilExit(
+                (config, log) -> new DriverLoop(config, new WorkFolder(folder, config.work()), log));
     }
 }

@@ -31,16 +31,16 @@ final class JobProcess implements JobComponent {
     private final List<Thread> pipelines = new ArrayList<>();
 
     /** Starts the pipelines at once, so that stream workers load while the broker is being reached. */
-    JobProcess(JobStartupConfig brief, Path logFolder, ProcessLog log) {
-        self = brief.share();
-        JobSpec spec = brief.spec();
+    JobProcess(JobStartupConfig config, Path logFolder, ProcessLog log) {
+        self = config.share();
+        JobSpec spec = config.spec();
         leaseQueue = new LeaseQueue(
                 new WorkerLeaseState(
                         ProcessMainLoop.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()),
                 ProcessMainLoop.CLOCK,
                 log);
         try {
-            IntFunction<Pipeline> maker = pipelinesOf(brief, logFolder, log);
+            IntFunction<Pipeline> maker = pipelinesOf(config, logFolder, log);
             for (int number = 0; number < spec.pipelines(); number++) {
                 Pipeline pipeline = maker.apply(number);
                 pipelines.add(Threads.start("pipeline-" + number, () -> {
@@ -98,14 +98,14 @@ final class JobProcess implements JobComponent {
         return leaseQueue.exitCode();
     }
 
-    private IntFunction<Pipeline> pipelinesOf(JobStartupConfig brief, Path logFolder, ProcessLog log) {
-        ItemInputMode inputMode = brief.spec().delivery();
+    private IntFunction<Pipeline> pipelinesOf(JobStartupConfig config, Path logFolder, ProcessLog log) {
+        ItemInputMode inputMode = config.spec().delivery();
         if (inputMode instanceof ItemInputMode.Uima uima) {
-            return new WorkerUserJvm(brief, uima.job(), leaseQueue, log)::pipeline;
+            return new WorkerUserJvm(config, uima.job(), leaseQueue, log)::pipeline;
         }
         Spawner spawner = new Spawner(log);
         return number -> inputMode instanceof ItemInputMode.PerItem perItem
-                ? new CommandPipeline(brief, perItem, logFolder, leaseQueue, spawner, log)
-                : new StreamPipeline(brief, (ItemInputMode.Stream) inputMode, leaseQueue, log);
+                ? new CommandPipeline(config, perItem, logFolder, leaseQueue, spawner, log)
+                : new StreamPipeline(config, (ItemInputMode.Stream) inputMode, leaseQueue, log);
     }
 }

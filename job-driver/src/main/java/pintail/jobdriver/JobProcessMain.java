@@ -14,6 +14,6 @@ public final class JobProcessMain {
         LaunchMechanism.avoidHelper();
         Path folder = Path.of(
                 requireNonNull(System.getenv(JobStartupConfig.FOLDER_VARIABLE), JobStartupConfig.FOLDER_VARIABLE));
-        ProcessMainLoop.live((brief, log) -> new JobProcess(brief, folder, log));
+        ProcessMainLoop.runUntilExit((config, log) -> new JobProcess(config, folder, log));
     }
 }

@@ -27,16 +27,17 @@ final class ProcessMainLoop {
     private ProcessMainLoop() {}
 
     /** Never returns. */
-    static void live(BiFunction<JobStartupConfig, ProcessLog, JobComponent> factory) throws InterruptedException {
+    static void runUntilExit(BiFunction<JobStartupConfig, ProcessLog, JobComponent> factory)
+            throws InterruptedException {
         haltIfAThreadFails();
         ProcessMainLoop processMainLoop = new ProcessMainLoop();
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> processMainLoop.terminate(main), "terminate"));
         ProcessLog log = new ProcessLog(System.err);
         try {
-            JobStartupConfig brief = readBrief(JobStartupConfig.class);
-            JobComponent component = processMainLoop.make(() -> factory.apply(brief, log));
-            BrokerLink link = BrokerLink.open(brief.broker());
+            JobStartupConfig config = readStartupConfig(JobStartupConfig.class);
+            JobComponent component = processMainLoop.make(() -> factory.apply(config, log));
+            BrokerLink link = BrokerLink.open(config.broker());
             processMainLoop.markRunning();
             DrainSignal.handle(component::drain);
             component.run(link);
@@ -57,7 +58,7 @@ final class ProcessMainLoop {
         });
     }
 
-    static <T> T readBrief(Class<T> type) throws IOException {
+    static <T> T readStartupConfig(Class<T> type) throws IOException {
         return Json.MAPPER.readValue(System.in.readAllBytes(), type);
     }
 

@@ -19,12 +19,12 @@ public final class ServiceSidecarMain {
         ServiceSidecarMain life = new ServiceSidecarMain();
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> life.terminate(main), "terminate"));
-        ServiceSidecar sidecar = life.start(ProcessMainLoop.readBrief(InstanceStartupConfig.class));
+        ServiceSidecar sidecar = life.start(ProcessMainLoop.readStartupConfig(InstanceStartupConfig.class));
         ProcessMainLoop.halt(sidecar.awaitExit(), sidecar::close);
     }
 
-    private synchronized ServiceSidecar start(InstanceStartupConfig brief) {
-        sidecar = new ServiceSidecar(brief, new ProcessLog(System.err));
+    private synchronized ServiceSidecar start(InstanceStartupConfig config) {
+        sidecar = new ServiceSidecar(config, new ProcessLog(System.err));
         return sidecar;
     }
 

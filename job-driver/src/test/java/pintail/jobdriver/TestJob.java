@@ -52,7 +52,7 @@ final class TestJob implements AutoCloseable {
     private EmbeddedBroker broker;
     private volatile BrokerLink head;
     private long epoch;
-    private long rosterVersion;
+    private long membershipVersion;
     private int highestNumber;
     private volatile ShareId driver;
     private volatile DriverReport report;
@@ -71,7 +71,7 @@ final class TestJob implements AutoCloseable {
         head.listen(QueueAddress.DRIVER_REPORTS, DriverReport.class, received -> {
             if (received.message().driver().equals(driver)) {
                 report = received.message();
-                sendRoster();
+                sendMembership();
             }
         });
     }
@@ -91,14 +91,14 @@ final class TestJob implements AutoCloseable {
         return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity), Trust.NONE);
     }
 
-    private synchronized void sendRoster() {
+    private synchronized void sendMembership() {
         if (driver != null) {
             long acknowledged = report == null ? 0 : report.version();
             head.send(
                     QueueAddress.roster(JOB),
                     new JobMembership(
                             driver,
-                            ++rosterVersion,
+                            ++membershipVersion,
                             acknowledged,
                             List.copyOf(members.values()),
                             highestNumber,
@@ -121,12 +121,12 @@ final class TestJob implements AutoCloseable {
     }
 
     void start(Role role) throws IOException {
-        JobStartupConfig brief = brief(role);
+        JobStartupConfig config = config(role);
         ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
         JobComponent component = role == Role.DRIVER
-                ? new DriverLoop(brief, folder, log)
-                : new JobProcess(brief, Path.of(folder.path()), log);
-        BrokerLink link = BrokerLink.open(brief.broker());
+                ? new DriverLoop(config, folder, log)
+                : new JobProcess(config, Path.of(folder.path()), log);
+        BrokerLink link = BrokerLink.open(config.broker());
         Thread thread = Threads.start("part", () -> {
             try (link) {
                 component.run(link);
@@ -142,7 +142,7 @@ final class TestJob implements AutoCloseable {
 
     /** In a JVM of its own, with the heap and the signal handling that an agent gives it. */
     Process launch(Role role) throws IOException {
-        JobStartupConfig brief = brief(role);
+        JobStartupConfig config = config(role);
         ProcessBuilder builder = new ProcessBuilder(
                         "env",
                         "--default-signal",
@@ -156,11 +156,11 @@ final class TestJob implements AutoCloseable {
                 .directory(home.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(
-                        Path.of(folder.path(), brief.share().number() + ".log").toFile());
+                        Path.of(folder.path(), config.share().number() + ".log").toFile());
         builder.environment().put(JobStartupConfig.FOLDER_VARIABLE, folder.path());
         Process process = builder.start();
         try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(Json.write(brief).getBytes(UTF_8));
+            stdin.write(Json.write(config).getBytes(UTF_8));
         }
         cleanups.add(() -> {
             Fixtures.killTree(process.toHandle());
@@ -169,7 +169,7 @@ final class TestJob implements AutoCloseable {
         return process;
     }
 
-    private synchronized JobStartupConfig brief(Role role) {
+    private synchronized JobStartupConfig config(Role role) {
         ShareId share = new ShareId(JOB, ++highestNumber);
         if (role == Role.DRIVER) {
             driver = share;
@@ -191,7 +191,7 @@ final class TestJob implements AutoCloseable {
 
     void stand(int number, JobMembership.Standing standing, String reason) {
         members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, reason));
-        sendRoster();
+        sendMembership();
     }
 
     DriverReport awaitReport(Predicate<DriverReport> wanted) {

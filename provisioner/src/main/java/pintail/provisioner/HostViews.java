@@ -9,10 +9,10 @@ import pintail.protocol.units.Counts;
 import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostRow;
-import pintail.provisioner.install.Cluster;
+import pintail.provisioner.install.ClusterAccess;
 
 /** Hosts as the API shows them, each with what it waits for. */
-record HostViews(AttributeTable attributes, Cluster cluster, ProvisionSettings settings) {
+record HostViews(AttributeTable attributes, ClusterAccess cluster, ProvisionSettings settings) {
     HostView of(HostRow row) {
         Host host = row.host();
         return new HostView(

@@ -22,11 +22,11 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.provisioner.config.InstallNetwork;
 import pintail.provisioner.hosts.AttributeTable;
+import pintail.provisioner.hosts.HostAllocator;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
 import pintail.provisioner.hosts.InstallProgress;
-import pintail.provisioner.hosts.Naming;
-import pintail.provisioner.install.Cluster;
+import pintail.provisioner.install.ClusterAccess;
 import pintail.provisioner.install.InstallConfigRenderer;
 
 /** What administrators ask of the provisioner. */
@@ -36,7 +36,7 @@ public final class ProvisionController {
     private final Provisioner parts;
     private final HostTable hosts;
     private final AttributeTable attributes;
-    private final Cluster cluster;
+    private final ClusterAccess cluster;
     private final HostViews views;
 
     ProvisionController(Provisioner parts) {
@@ -101,7 +101,7 @@ public final class ProvisionController {
     }
 
     /** What the host would be given now, secrets included, but with no ticket. */
-    public String recipe(Caller caller, NodeName name, InstallConfigRenderer.Form form) {
+    public String installConfig(Caller caller, NodeName name, InstallConfigRenderer.Form form) {
         caller.requireAdministrator("read the profile of host " + name);
         return service().renderer().of(hosts.get(name).host(), form, STAND_IN_TICKET);
     }
@@ -111,7 +111,7 @@ public final class ProvisionController {
                 order.replace() == null
                         ? "add host " + order.mac()
                         : "replace host " + order.replace() + " with " + order.mac());
-        Naming naming = new Naming(hosts, service().network());
+        HostAllocator naming = new HostAllocator(hosts, service().network());
         HostRow added = hosts.save(() -> {
             Host host = naming.hostFor(order);
             boolean member = cluster.isMember(host.name());
@@ -121,7 +121,8 @@ public final class ProvisionController {
                 throw Refusal.conflict(
                         "node " + host.name() + " has joined without a row: add it by name, or give another rank");
             } else if (!member && order.name() != null && order.boot() == null) {
-                Naming.requireNoNamesake(host.name(), cluster.map().nodes().keySet());
+                HostAllocator.requireNoNamesake(
+                        host.name(), cluster.map().nodes().keySet());
             }
             // A machine that already works must not be wiped for being listed.
             BootAction usual = member && order.replace() == null ? BootAction.OS : BootAction.INSTALL;

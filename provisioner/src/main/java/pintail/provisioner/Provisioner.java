@@ -16,13 +16,13 @@ import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostTable;
 import pintail.provisioner.hosts.NodeAttributes;
-import pintail.provisioner.install.Cluster;
+import pintail.provisioner.install.ClusterAccess;
 import pintail.provisioner.install.FileSync;
 import pintail.provisioner.install.InstallConfigRenderer;
 import pintail.provisioner.install.InstallListener;
+import pintail.provisioner.install.InstallManager;
 import pintail.provisioner.install.InstallRoutes;
 import pintail.provisioner.install.InstallerLogs;
-import pintail.provisioner.install.Installs;
 import pintail.provisioner.install.ProvisionReconciler;
 
 /** Puts the provisioner's parts together. The node database is always there; the rest only with a listener. */
@@ -34,8 +34,8 @@ public final class Provisioner implements AutoCloseable {
     private final AttributeTable attributes;
     private final NodeAttributes nodeAttributes;
     private final MapWriter writer;
-    private final Cluster cluster;
-    private final Installs installs;
+    private final ClusterAccess cluster;
+    private final InstallManager installs;
     private final InstallerLogs logs;
     private final InstantSource clock;
     private @Nullable InstallListener listener;
@@ -45,7 +45,11 @@ public final class Provisioner implements AutoCloseable {
             InstallNetwork network, FileSync files, InstallConfigRenderer renderer, ProvisionReconciler reconciler) {}
 
     public Provisioner(
-            ProvisionSettings settings, Database database, MapWriter writer, Cluster cluster, InstantSource clock) {
+            ProvisionSettings settings,
+            Database database,
+            MapWriter writer,
+            ClusterAccess cluster,
+            InstantSource clock) {
         this.settings = settings;
         this.writer = writer;
         this.cluster = cluster;
@@ -53,7 +57,7 @@ public final class Provisioner implements AutoCloseable {
         hosts = new HostTable(database);
         attributes = new AttributeTable(database, hosts);
         nodeAttributes = new NodeAttributes(hosts, attributes);
-        installs = new Installs(hosts, cluster, clock);
+        installs = new InstallManager(hosts, cluster, clock);
         logs = new InstallerLogs(settings.folder().resolve("logs"));
     }
 
@@ -98,11 +102,11 @@ public final class Provisioner implements AutoCloseable {
         return attributes;
     }
 
-    Cluster cluster() {
+    ClusterAccess cluster() {
         return cluster;
     }
 
-    Installs installs() {
+    InstallManager installs() {
         return installs;
     }
 

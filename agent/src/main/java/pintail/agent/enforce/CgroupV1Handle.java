@@ -42,7 +42,7 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
     }
 
     @Override
-    public List<Path> entrances() {
+    public List<Path> joinFiles() {
         return folders().stream().map(folder -> folder.resolve("tasks")).toList();
     }
 

@@ -30,7 +30,7 @@ record CgroupV2Handle(String folder) implements IsolationHandle {
     }
 
     @Override
-    public List<Path> entrances() {
+    public List<Path> joinFiles() {
         return List.of(file("cgroup.procs"));
     }
 

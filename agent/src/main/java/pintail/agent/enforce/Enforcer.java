@@ -22,19 +22,19 @@ import pintail.protocol.state.Setting;
  */
 public record Enforcer(
         Enforcement kind, String note, Function<ShareId, IsolationHandle> isolations, Supplier<List<ShareId>> present) {
-    /** The strongest that the machine allows. The cgroups that it makes go into {@code ledger} first. */
-    public static Enforcer choose(AgentConfig config, CreatedCgroups ledger) {
+    /** The strongest that the machine allows. The cgroups that it makes go into {@code created} first. */
+    public static Enforcer choose(AgentConfig config, CreatedCgroups created) {
         if (!config.cgroups()) {
             return polling("cgroups are turned off by " + Setting.CGROUPS.key());
         }
         OwnCgroups own = OwnCgroups.forShares(config);
-        String name = parentName(config, ledger.owner());
+        String name = parentName(config, created.owner());
         try {
             return own.v1("memory").isPresent()
-                    ? V1Parent.prepare(own, name, ledger)
-                    : V2Parent.prepare(own, name, ledger);
+                    ? V1Parent.prepare(own, name, created)
+                    : V2Parent.prepare(own, name, created);
         } catch (IOException unusable) {
-            ledger.removeEmpty();
+            created.removeEmpty();
             return polling(IoFailures.reason(unusable));
         }
     }

@@ -15,7 +15,7 @@ public sealed interface IsolationHandle permits CgroupV1Handle, CgroupV2Handle, 
     void create(Launch.Limits limits) throws IOException;
 
     /** A single-threaded process enters the share by writing 0 to each of these. */
-    List<Path> entrances();
+    List<Path> joinFiles();
 
     /** Variables that the share's programs must carry to be recognised. */
     default Map<String, String> marks() {

@@ -18,7 +18,7 @@ record PolledHandle(UUID mark) implements IsolationHandle {
     public void create(Launch.Limits limits) {}
 
     @Override
-    public List<Path> entrances() {
+    public List<Path> joinFiles() {
         return List.of();
     }
 

@@ -10,12 +10,12 @@ import pintail.protocol.daemon.Enforcement;
 final class V1Parent {
     private V1Parent() {}
 
-    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups ledger) throws IOException {
+    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups created) throws IOException {
         Path memory = parent(own, "memory", name);
         Path cpu = parent(own, "cpu", name);
         Path cpuacct = parent(own, "cpuacct", name);
         Path pids = parent(own, "pids", name);
-        ledger.create(List.of(memory, cpu, cpuacct, pids));
+        created.create(List.of(memory, cpu, cpuacct, pids));
         return new Enforcer(
                 Enforcement.CGROUP_V1,
                 "",

@@ -24,7 +24,7 @@ final class V2Parent {
 
     private V2Parent() {}
 
-    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups ledger) throws IOException {
+    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups created) throws IOException {
         Path current = own.v2().orElseThrow(() -> new IOException("no cgroup file system is mounted"));
         boolean inLeaf = current.endsWith(name + LEAF_SUFFIX);
         Path start = inLeaf ? requireNonNull(current.getParent()) : current;
@@ -44,14 +44,14 @@ final class V2Parent {
                 throw new IOException("the agent shares " + start + " with other processes" + ADVICE);
             }
             Path leaf = start.resolve(name + LEAF_SUFFIX);
-            ledger.create(List.of(leaf));
+            created.create(List.of(leaf));
             KernelFiles.write(leaf.resolve("cgroup.procs"), self());
         }
         if (!listsControllers(start.resolve("cgroup.subtree_control"))) {
             handDown(start, "+");
         }
         Path parent = start.resolve(name);
-        ledger.create(List.of(parent));
+        created.create(List.of(parent));
         handDown(parent, "+");
         return new Enforcer(
                 Enforcement.CGROUP_V2,

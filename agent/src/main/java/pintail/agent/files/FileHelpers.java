@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
@@ -29,17 +29,17 @@ public final class FileHelpers implements AutoCloseable {
     private static final List<String> WITHOUT_UMASK = List.of("/bin/sh", "-c", "umask 0 && exec \"$@\"", "helper");
 
     /** How long one answer may take, and how long an unused helper is kept. */
-    public record Patience(Duration answer, Duration idle) {
-        public static final Patience DEFAULT = new Patience(Duration.ofSeconds(20), Duration.ofMinutes(1));
+    public record Timeouts(Duration answer, Duration idle) {
+        public static final Timeouts DEFAULT = new Timeouts(Duration.ofSeconds(20), Duration.ofMinutes(1));
     }
 
     private final NodeName node;
     private final Privileges privileges;
-    private final Jvms jvms;
-    private final Patience timeout;
-    private final Map<UserName, Desk> desks = new HashMap<>();
+    private final JvmCommands jvms;
+    private final Timeouts timeout;
+    private final Map<UserName, UserQueue> queues = new HashMap<>();
 
-    public FileHelpers(NodeName node, Privileges privileges, Jvms jvms, Patience timeout) {
+    public FileHelpers(NodeName node, Privileges privileges, JvmCommands jvms, Timeouts timeout) {
         this.node = node;
         this.privileges = privileges;
         this.jvms = jvms;
@@ -48,30 +48,30 @@ public final class FileHelpers implements AutoCloseable {
 
     /** Has {@code replies} called on the user's thread. Answers false if too many of the user's reads are waiting. */
     public synchronized boolean submit(ToAgent.Read read, Consumer<AgentReply> replies) {
-        return desks.computeIfAbsent(read.user(), Desk::new).waiting.offer(new Question(read, replies));
+        return queues.computeIfAbsent(read.user(), UserQueue::new).waiting.offer(new Question(read, replies));
     }
 
     @Override
     public synchronized void close() {
-        desks.values().forEach(desk -> {
-            desk.thread.interrupt();
-            desk.dismissHelper();
+        queues.values().forEach(queue -> {
+            queue.thread.interrupt();
+            queue.dismissHelper();
         });
     }
 
-    private synchronized boolean retire(Desk desk) {
-        return desk.waiting.isEmpty() && desks.remove(desk.user, desk);
+    private synchronized boolean retire(UserQueue queue) {
+        return queue.waiting.isEmpty() && queues.remove(queue.user, queue);
     }
 
     private record Question(ToAgent.Read read, Consumer<AgentReply> replies) {}
 
-    private final class Desk {
+    private final class UserQueue {
         private final BlockingQueue<Question> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
         private final AtomicReference<@Nullable HelperProcess> helper = new AtomicReference<>();
         private final UserName user;
         private final Thread thread;
 
-        Desk(UserName user) {
+        UserQueue(UserName user) {
             this.user = user;
             thread = Threads.start("files-" + user, this::serve);
         }
@@ -90,7 +90,7 @@ public final class FileHelpers implements AutoCloseable {
                 Thread.currentThread().interrupt();
             } finally {
                 synchronized (FileHelpers.this) {
-                    desks.remove(user, this);
+                    queues.remove(user, this);
                 }
                 dismissHelper();
             }

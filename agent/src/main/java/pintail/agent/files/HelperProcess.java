@@ -16,7 +16,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.protocol.Json;
 import pintail.protocol.node.AgentReply;
@@ -36,7 +36,7 @@ final class HelperProcess implements AutoCloseable {
 
     HelperProcess(List<String> command) throws IOException {
         ProcessBuilder builder = Privileges.detached(command);
-        builder.environment().putAll(Jvms.ENVIRONMENT);
+        builder.environment().putAll(JvmCommands.ENVIRONMENT);
         process = builder.start();
     }
 

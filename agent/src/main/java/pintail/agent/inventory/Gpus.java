@@ -76,7 +76,7 @@ public final class Gpus implements AutoCloseable {
 
     private boolean ask() throws InterruptedException {
         try {
-            offer = deal(config, visible, NvidiaSmi.devices().orElse(null));
+            offer = divide(config, visible, NvidiaSmi.devices().orElse(null));
             return true;
         } catch (IOException | UncheckedIOException failure) {
             Offer without = unanswered(String.valueOf(failure.getMessage()));
@@ -91,11 +91,11 @@ public final class Gpus implements AutoCloseable {
     }
 
     private Offer unanswered(String why) {
-        return new Offer(deal(config, visible, null).devices(), "its GPUs are unknown, and it keeps asking: " + why);
+        return new Offer(divide(config, visible, null).devices(), "its GPUs are unknown, and it keeps asking: " + why);
     }
 
     /** This node's part of the agent's devices. While {@code installed} is unknown, a configured number is taken on trust. */
-    static Offer deal(AgentConfig config, @Nullable String visible, @Nullable List<NvidiaSmi.Device> installed) {
+    static Offer divide(AgentConfig config, @Nullable String visible, @Nullable List<NvidiaSmi.Device> installed) {
         Long configured = config.capacity().get(Resources.GPUS);
         List<NvidiaSmi.Device> present = requireNonNullElse(installed, List.of());
         if (configured == null) {

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.OwnCgroups;
-import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ScratchFolder;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.node.AgentConfig;
@@ -23,7 +23,7 @@ import pintail.transport.process.KernelFiles;
 public record MachineResources(long memoryBytes, long milliCpus, long diskBytes, String arch, String note) {
     public static MachineResources measure(AgentConfig config) throws IOException {
         long installed = KernelFiles.field(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
-        Path scratch = Scratch.parent(config);
+        Path scratch = ScratchFolder.parent(config);
         return new MachineResources(
                 memoryForWork(
                         installed,
@@ -33,7 +33,7 @@ public record MachineResources(long memoryBytes, long milliCpus, long diskBytes,
                 // In whole GB, so that a restart does not find a slightly different node.
                 scratch.toFile().getUsableSpace() / Sizes.GIB * Sizes.GIB,
                 System.getProperty("os.arch"),
-                config.scratch().isEmpty() && Scratch.isInMemory(scratch)
+                config.scratch().isEmpty() && ScratchFolder.isInMemory(scratch)
                         ? "scratch files count as memory, since " + scratch + " is not on a disk: set "
                                 + Setting.SCRATCH_FOLDER.key()
                         : "");

@@ -20,23 +20,23 @@ import pintail.protocol.work.UserContext;
  * What a share's first process is given, whatever its payload.
  *
  * @param logTag DUCC's word for the kind of process, in its log's name
- * @param brief the whole stdin of one of Pintail's own JVMs
+ * @param startupConfig the whole stdin of one of Pintail's own JVMs
  */
 record Invocation(
         List<String> arguments,
         Map<String, String> environment,
         String logTag,
         boolean attached,
-        @Nullable Record brief) {
+        @Nullable Record startupConfig) {
 
     static Invocation of(
             ShareId share,
             Launch launch,
             Map<String, String> marks,
             String address,
-            @Nullable Scratch scratch,
+            @Nullable ScratchFolder scratch,
             AgentConfig config,
-            Jvms jvms) {
+            JvmCommands jvms) {
         SortedMap<String, String> environment = new TreeMap<>(launch.context().environment());
         // Work that an item submits is no part of that item's run.
         environment.remove(UserContext.RUN_MARK_VARIABLE);
@@ -56,12 +56,12 @@ record Invocation(
                 requireStartable(program.arguments());
             }
             requireStartable(environment);
-            var brief = new InstanceStartupConfig(
+            var startupConfig = new InstanceStartupConfig(
                     share, config.broker().with(instance.credential()), context, instance.spec());
-            return new Invocation(jvms.keeper(), Jvms.ENVIRONMENT, "POP", false, brief);
+            return new Invocation(jvms.sidecar(), JvmCommands.ENVIRONMENT, "POP", false, startupConfig);
         }
         if (launch.payload() instanceof Launch.JobPart part) {
-            JobStartupConfig brief = new JobStartupConfig(
+            JobStartupConfig startupConfig = new JobStartupConfig(
                     share,
                     config.name(),
                     launch.work(),
@@ -74,7 +74,11 @@ record Invocation(
             String logTag =
                     part.role() == Role.DRIVER ? "JD" : part.spec().uima().isPresent() ? "UIMA" : "JP";
             return new Invocation(
-                    jvms.jobPart(part.role(), part.spec().pipelines()), Jvms.ENVIRONMENT, logTag, false, brief);
+                    jvms.jobPart(part.role(), part.spec().pipelines()),
+                    JvmCommands.ENVIRONMENT,
+                    logTag,
+                    false,
+                    startupConfig);
         }
         Launch.UserProgram user = launch.payload() instanceof Launch.Errand errand
                 ? new Launch.UserProgram(errand.program(), false)

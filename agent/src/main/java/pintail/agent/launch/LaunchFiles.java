@@ -46,7 +46,7 @@ public record LaunchFiles(Path prefix) {
     }
 
     /** Why the program never ran, or empty. */
-    public String complaint() throws IOException {
+    public String launchError() throws IOException {
         return Texts.oneLine(read(".report"));
     }
 

@@ -37,7 +37,7 @@ import pintail.transport.local.DurableFiles;
 public final class ShareLauncher {
     private final AgentConfig config;
     private final Privileges privileges;
-    private final Jvms jvms;
+    private final JvmCommands jvms;
     private final SupervisorCgroup supervisorCgroup;
     private final NodeAddress address;
     private final Path supervise;
@@ -47,13 +47,13 @@ public final class ShareLauncher {
     private final String enter = script("enter.sh");
     private final String enterSandbox = script("sandbox.sh") + enter;
 
-    public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges, Jvms jvms)
+    public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges, JvmCommands jvms)
             throws IOException, InterruptedException {
         this.config = config;
         this.privileges = privileges;
         this.jvms = jvms;
         address = NodeAddress.of(config);
-        scratchParent = Scratch.parent(config);
+        scratchParent = ScratchFolder.parent(config);
         supervisorCgroup = SupervisorCgroup.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
@@ -65,21 +65,21 @@ public final class ShareLauncher {
     }
 
     /** Names the share's scratch folder, if it is to have one. */
-    public @Nullable Scratch scratchFor(ShareId share, Launch launch) throws IOException {
+    public @Nullable ScratchFolder scratchFor(ShareId share, Launch launch) throws IOException {
         return launch.limits().diskBytes() > 0
-                ? Scratch.of(scratchParent, share, privileges.dropTo(launch.user()))
+                ? ScratchFolder.of(scratchParent, share, privileges.dropTo(launch.user()))
                 : null;
     }
 
     /** Starts a share's supervisor, which starts nothing until it is released. */
-    public Supervisor prepare(
-            ShareId share, Launch launch, IsolationHandle isolation, LaunchFiles files, @Nullable Scratch scratch)
+    public ShareSupervisor prepare(
+            ShareId share, Launch launch, IsolationHandle isolation, LaunchFiles files, @Nullable ScratchFolder scratch)
             throws IOException {
         Invocation invocation =
                 Invocation.of(share, launch, nodeVariables(isolation, launch), address.get(), scratch, config, jvms);
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
-        isolation.entrances().forEach(entrance -> command.add(entrance.toString()));
+        isolation.joinFiles().forEach(entrance -> command.add(entrance.toString()));
         command.add("--");
         List<String> asUser = privileges.dropTo(launch.user());
         command.addAll(asUser);
@@ -94,7 +94,7 @@ public final class ShareLauncher {
                 ? null
                 : new ShareLog(logName(share, invocation), invocation.attached(), logBytes, asUser);
         try {
-            return new Supervisor(builder.start(), invocation, files, supervisorCgroup, log);
+            return new ShareSupervisor(builder.start(), invocation, files, supervisorCgroup, log);
         } catch (IOException refused) {
             // The outer message names setsid, which is not the user's concern.
             String why = requireNonNullElse(refused.getCause(), refused).getMessage();
@@ -118,9 +118,13 @@ public final class ShareLauncher {
     }
 
     private Map<String, String> variables(
-            ShareId share, Launch launch, Invocation invocation, IsolationHandle isolation, @Nullable Scratch scratch) {
+            ShareId share,
+            Launch launch,
+            Invocation invocation,
+            IsolationHandle isolation,
+            @Nullable ScratchFolder scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
-        boolean ownJvm = invocation.brief() != null;
+        boolean ownJvm = invocation.startupConfig() != null;
         Map<String, String> variables = new HashMap<>();
         variables.put("ENTER", enter);
         variables.putAll(LaunchFolders.variables(launch));

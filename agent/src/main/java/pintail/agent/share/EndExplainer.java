@@ -34,7 +34,7 @@ record EndExplainer(
                             remaining.flatMap(RemainingProcesses::remark).orElse("")));
         }
         if (exit.isPresent()) {
-            String complaint = files.complaint();
+            String complaint = files.launchError();
             String why = complaint.isEmpty() ? "the launch ended with code " + exit.getAsLong() : complaint;
             return new End(Cause.LAUNCH_FAILED, null, why + " on node " + node);
         }

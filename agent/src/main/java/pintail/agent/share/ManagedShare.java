@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.InputFeed;
-import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ScratchFolder;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.Launch;
@@ -46,7 +46,7 @@ final class ManagedShare {
     void launch(ShareStarter starter, Launch launch, Runnable onForgotten) {
         ShareId id = status.id();
         stopTimeout = launch.stopTimeout();
-        Threads.start("share-" + id, () -> live(starter.start(id, launch, commands, input), false, onForgotten));
+        Threads.start("share-" + id, () -> run(starter.start(id, launch, commands, input), false, onForgotten));
     }
 
     void inherit(ShareRecord record, Runnable onForgotten) {
@@ -54,7 +54,7 @@ final class ManagedShare {
         if (record.placement() != null) {
             stopTimeout = record.placement().first().stopTimeout();
         }
-        Threads.start("share-" + status.id(), () -> live(record, true, onForgotten));
+        Threads.start("share-" + status.id(), () -> run(record, true, onForgotten));
     }
 
     /** For a share that the head no longer knows, as after the node was given up. */
@@ -84,12 +84,12 @@ final class ManagedShare {
         return settled.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
     }
 
-    private void live(ShareRecord record, boolean inherited, Runnable onForgotten) {
+    private void run(ShareRecord record, boolean inherited, Runnable onForgotten) {
         try {
-            ShareStatus last = seeThrough(record, inherited);
+            ShareStatus last = monitorToEnd(record, inherited);
             if (record.placement() != null) {
                 remove(record.placement().isolation());
-                Scratch scratch = record.placement().scratch();
+                ScratchFolder scratch = record.placement().scratch();
                 if (scratch != null) {
                     scratch.remove();
                 }
@@ -111,22 +111,22 @@ final class ManagedShare {
         }
     }
 
-    private ShareStatus seeThrough(ShareRecord record, boolean inherited) throws InterruptedException {
+    private ShareStatus monitorToEnd(ShareRecord record, boolean inherited) throws InterruptedException {
         if (inherited) {
-            insist(() -> resumeInput(record));
+            retryUntilDone(() -> resumeInput(record));
         }
         if (record.status().end() != null && !record.survivors()) {
             input.close();
             return record.status();
         }
         ShareMonitor monitor = new ShareMonitor(context, record, inherited, commands, input::cut);
-        ShareRecord ended = record.survivors() ? record : insist(() -> monitor.untilEnd(this::update));
+        ShareRecord ended = record.survivors() ? record : retryUntilDone(() -> monitor.untilEnd(this::update));
         input.close();
         if (ended.survivors()) {
             LOG.warn("Share {} has processes that SIGKILL has not ended", status.id());
             survivors = true;
             update(ended.status());
-            insist(monitor::untilEmpty);
+            retryUntilDone(monitor::untilEmpty);
         }
         return ended.status();
     }
@@ -140,7 +140,7 @@ final class ManagedShare {
         return record;
     }
 
-    private ShareRecord insist(Step step) throws InterruptedException {
+    private ShareRecord retryUntilDone(Step step) throws InterruptedException {
         while (true) {
             try {
                 return step.run();

@@ -46,17 +46,18 @@ final class RemainingProcesses {
      * @param signalled whether all have had SIGTERM
      * @param exited false if the first process has only lost its supervisor
      */
-    boolean advance(ShareCommands.@Nullable Ending ending, boolean signalled, boolean exited) throws IOException {
+    boolean advance(ShareCommands.@Nullable StopRequest stopRequest, boolean signalled, boolean exited)
+            throws IOException {
         runningRelays = relays.running(pid);
         List<ProcessStat> members = members();
-        if ((ending != null && ending.due()) || (members.isEmpty() && runningRelays.isEmpty())) {
+        if ((stopRequest != null && stopRequest.due()) || (members.isEmpty() && runningRelays.isEmpty())) {
             return false;
         }
         // The relays alone may take as long as the log's file system does.
         if (signalled || members.isEmpty()) {
             return true;
         }
-        if (terminatedAt == null && ending == null && exited && mayHaveOutput(members)) {
+        if (terminatedAt == null && stopRequest == null && exited && mayHaveOutput(members)) {
             if (background.mayContinue()) {
                 return true;
             }

@@ -11,7 +11,7 @@ import pintail.protocol.node.ShareStatus;
 /** What other threads want of a share's thread. None of them ever waits for it. */
 final class ShareCommands {
     /** The times of SIGTERM and SIGKILL are on the clock of {@link System#nanoTime}. */
-    record Ending(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
+    record StopRequest(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
         ShareOrder.Manner manner() {
             return System.nanoTime() - terminateAt >= 0 ? ShareOrder.Manner.TERMINATE : ShareOrder.Manner.DRAIN;
         }
@@ -22,7 +22,7 @@ final class ShareCommands {
     }
 
     private final Semaphore news = new Semaphore(0);
-    private volatile @Nullable Ending ending;
+    private volatile @Nullable StopRequest stopRequest;
     private volatile Launch.@Nullable Limits limits;
     private volatile boolean forgotten;
     private volatile boolean detached;
@@ -32,15 +32,15 @@ final class ShareCommands {
         long now = System.nanoTime();
         long terminateAt = now + stop.untilSigterm().toNanos();
         long deadline = now + stop.grace().toNanos();
-        Ending earlier = ending;
-        ending = earlier == null
-                ? new Ending(cause, detail, terminateAt, deadline)
-                : new Ending(
+        StopRequest earlier = stopRequest;
+        stopRequest = earlier == null
+                ? new StopRequest(cause, detail, terminateAt, deadline)
+                : new StopRequest(
                         earlier.cause,
                         earlier.detail,
                         sooner(terminateAt, earlier.terminateAt),
                         sooner(deadline, earlier.deadline));
-        nudge();
+        wake();
     }
 
     private static long sooner(long one, long other) {
@@ -53,7 +53,7 @@ final class ShareCommands {
 
     void resize(Launch.Limits changed) {
         limits = changed;
-        nudge();
+        wake();
     }
 
     /** Null unless they have been changed since the launch. */
@@ -69,16 +69,16 @@ final class ShareCommands {
     /** The thread is to return and leave the share as it is. */
     void detach() {
         detached = true;
-        nudge();
+        wake();
     }
 
-    void nudge() {
+    void wake() {
         news.release();
     }
 
     @Nullable
-    Ending ending() {
-        return ending;
+    StopRequest stopRequest() {
+        return stopRequest;
     }
 
     boolean forgotten() {

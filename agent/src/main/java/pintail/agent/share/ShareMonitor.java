@@ -39,13 +39,13 @@ final class ShareMonitor {
     private final OutputRelays relays;
     private final ShareKiller killer;
     private final EndExplainer explainer;
-    private final @Nullable LogGauge gauge;
+    private final @Nullable LogSizeMonitor logSize;
     private final FileWaitDetector fileWaits = new FileWaitDetector();
     private ShareRecord.Placement placement;
     private Launch.@Nullable Limits applied;
     private @Nullable Long oversizedSince;
     private ShareStatus status;
-    private @Nullable End verdict;
+    private @Nullable End stopReason;
     private @Nullable RemainingProcesses remaining;
     private long nextMeasure;
     private boolean logExceeded;
@@ -63,14 +63,14 @@ final class ShareMonitor {
         this.commands = commands;
         placement = requireNonNull(record.placement());
         status = record.status();
-        verdict = record.verdict();
+        stopReason = record.stopReason();
         nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
         group = placement.isolation().open(placement.supervisor(), placement.memoryLimit());
         relays = new OutputRelays(files, placement.attached());
         killer = new ShareKiller(group, placement, files, commands);
         explainer = new EndExplainer(context.node(), placement.supervisor(), files, relays, inputCut);
-        gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, commands::nudge);
+        logSize = placement.log() == null ? null : new LogSizeMonitor(placement.log(), files, commands::wake);
     }
 
     /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
@@ -97,13 +97,13 @@ final class ShareMonitor {
                 status.usage().peakMemoryBytes(),
                 Math.max(status.usage().cpuMillis(), files.cpuMillis()),
                 /* waitsForFiles= */ false);
-        End end = explainer.explain(status.pid() != null, verdict, Optional.ofNullable(remaining));
+        End end = explainer.explain(status.pid() != null, stopReason, Optional.ofNullable(remaining));
         end = survivors ? explainer.withSurvivors(end, killTimeout) : end;
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);
         if (survivors) {
             return save(true);
         }
-        ShareRecord ended = new ShareRecord(status, placement, verdict, false);
+        ShareRecord ended = new ShareRecord(status, placement, stopReason, false);
         store.addEndIfPossible(ended);
         return ended;
     }
@@ -117,7 +117,7 @@ final class ShareMonitor {
     }
 
     private ShareRecord save(boolean survivors) {
-        ShareRecord record = new ShareRecord(status, placement, verdict, survivors);
+        ShareRecord record = new ShareRecord(status, placement, stopReason, survivors);
         store.saveIfPossible(record);
         return record;
     }
@@ -138,7 +138,7 @@ final class ShareMonitor {
 
     private void resize() throws IOException {
         Launch.Limits wanted = commands.limits();
-        if (wanted == null || wanted.equals(applied) || verdict != null) {
+        if (wanted == null || wanted.equals(applied) || stopReason != null) {
             oversizedSince = null;
         } else if (group.resize(wanted)) {
             applied = wanted;
@@ -185,39 +185,39 @@ final class ShareMonitor {
 
     /** A share that is being stopped only loses its grace. */
     private boolean excessLog() {
-        if (gauge == null || !gauge.exceeded(status)) {
+        if (logSize == null || !logSize.exceeded(status)) {
             return decided(Cause.EXCESS_LOG);
         }
-        if (verdict == null) {
-            decide(Cause.EXCESS_LOG, gauge.log().overLimit());
+        if (stopReason == null) {
+            decide(Cause.EXCESS_LOG, logSize.log().overLimit());
         }
         logExceeded = true;
         return true;
     }
 
     private void noteExcessLog() throws InterruptedException {
-        if (gauge != null && logExceeded) {
-            gauge.log().noteOverLimit(requireNonNull(status.logDirectory()), requireNonNull(status.pid()));
+        if (logSize != null && logExceeded) {
+            logSize.log().noteOverLimit(requireNonNull(status.logDirectory()), requireNonNull(status.pid()));
         }
     }
 
     private boolean decided(Cause cause) {
-        return verdict != null && verdict.cause() == cause;
+        return stopReason != null && stopReason.cause() == cause;
     }
 
     /** Sends the signals that a stop order asks for, once each. */
     private boolean dueForKill() throws IOException {
-        ShareCommands.Ending ending = commands.ending();
-        if (ending == null) {
+        ShareCommands.StopRequest stopRequest = commands.stopRequest();
+        if (stopRequest == null) {
             return false;
         }
-        if (verdict == null) {
-            decide(ending.cause(), ending.detail());
+        if (stopReason == null) {
+            decide(stopRequest.cause(), stopRequest.detail());
         }
-        if (ending.due() || status.pid() == null) {
+        if (stopRequest.due() || status.pid() == null) {
             return true;
         }
-        killer.signal(ending.manner());
+        killer.signal(stopRequest.manner());
         return false;
     }
 
@@ -227,12 +227,12 @@ final class ShareMonitor {
             remaining = new RemainingProcesses(group, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
         }
         return remaining.advance(
-                commands.ending(), killer.allTerminated(), files.exitCode().isPresent());
+                commands.stopRequest(), killer.allTerminated(), files.exitCode().isPresent());
     }
 
     private void decide(Cause cause, String detail) {
         if (!decided(cause)) {
-            verdict = new End(cause, null, detail);
+            stopReason = new End(cause, null, detail);
             save(false);
         }
     }

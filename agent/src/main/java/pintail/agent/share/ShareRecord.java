@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.IsolationHandle;
-import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ScratchFolder;
 import pintail.agent.launch.ShareLog;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
@@ -19,17 +19,20 @@ import pintail.transport.process.ProcessId;
  * What the agent keeps on disk about a share, from before its launch until the head removes it. It holds no secret.
  *
  * @param placement null if nothing was ever started
- * @param verdict why the agent is ending the share, written before the first signal
+ * @param stopReason why the agent is ending the share, written before the first signal
  * @param survivors whether its end was reported though SIGKILL had not emptied it, and still has not
  */
 record ShareRecord(
-        ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict, boolean survivors) {
+        ShareStatus status,
+        @Nullable Placement placement,
+        @JsonProperty("verdict") ShareStatus.@Nullable End stopReason,
+        boolean survivors) {
     record Placement(
             ProcessId supervisor,
             @JsonProperty("site") IsolationHandle isolation,
             long memoryLimit,
             boolean attached,
-            @Nullable Scratch scratch,
+            @Nullable ScratchFolder scratch,
             @Nullable ShareLog log,
             FirstProcess first) {
         Placement {
@@ -43,7 +46,8 @@ record ShareRecord(
 
     enum Role {
         PROGRAM,
-        KEEPER,
+        @JsonProperty("KEEPER")
+        SIDECAR,
         /** A driver or a job process. It passes SIGTERM on itself, so that it knows which runs were signalled. */
         JOB_PART
     }
@@ -55,7 +59,7 @@ record ShareRecord(
         static FirstProcess of(Launch launch, ProcessId supervisor) {
             Role role = launch.payload() instanceof Launch.JobPart
                     ? Role.JOB_PART
-                    : launch.payload() instanceof Launch.Instance ? Role.KEEPER : Role.PROGRAM;
+                    : launch.payload() instanceof Launch.Instance ? Role.SIDECAR : Role.PROGRAM;
             return new FirstProcess(role, OpenFiles.of(supervisor.pid(), 0), launch.stopTimeout());
         }
     }

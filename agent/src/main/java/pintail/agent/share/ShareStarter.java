@@ -4,9 +4,9 @@ import java.io.IOException;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.InputFeed;
-import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ScratchFolder;
 import pintail.agent.launch.ShareLauncher;
-import pintail.agent.launch.Supervisor;
+import pintail.agent.launch.ShareSupervisor;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
@@ -18,14 +18,14 @@ import pintail.transport.process.ProcessId;
 public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launcher, ShareStore store) {
     /** Answers with the share's record, which has an end if nothing was started. */
     ShareRecord start(ShareId id, Launch launch, ShareCommands commands, InputFeed input) {
-        ShareCommands.Ending ending = commands.ending();
-        if (ending != null) {
-            return neverStarted(id, ending.cause(), ending.detail());
+        ShareCommands.StopRequest stopRequest = commands.stopRequest();
+        if (stopRequest != null) {
+            return neverStarted(id, stopRequest.cause(), stopRequest.detail());
         }
         IsolationHandle isolation = enforcer.isolations().apply(id);
         try {
-            Scratch scratch = launcher.scratchFor(id, launch);
-            try (Supervisor supervisor = launcher.prepare(id, launch, isolation, store.launchFiles(id), scratch)) {
+            ScratchFolder scratch = launcher.scratchFor(id, launch);
+            try (ShareSupervisor supervisor = launcher.prepare(id, launch, isolation, store.launchFiles(id), scratch)) {
                 ProcessId process = supervisor.id();
                 ShareRecord record = ShareRecord.launched(
                         id,
@@ -39,7 +39,7 @@ public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launc
                                 ShareRecord.FirstProcess.of(launch, process)));
                 store.create(record);
                 isolation.create(launch.limits());
-                supervisor.release(input, commands::nudge);
+                supervisor.release(input, commands::wake);
                 return record;
             }
         } catch (IOException | RuntimeException failure) {

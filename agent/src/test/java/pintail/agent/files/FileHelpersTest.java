@@ -43,9 +43,9 @@ class FileHelpersTest {
               esac
             done""";
 
-    private FileHelpers helpers = open(FileHelpers.Patience.DEFAULT);
+    private FileHelpers helpers = open(FileHelpers.Timeouts.DEFAULT);
 
-    private static FileHelpers open(FileHelpers.Patience timeout) {
+    private static FileHelpers open(FileHelpers.Timeouts timeout) {
         return new FileHelpers(NODE, new Privileges(self()), new ScriptJvms(Path.of("/unused"), ECHO), timeout);
     }
 
@@ -93,7 +93,7 @@ class FileHelpersTest {
     @CsvSource({"crash,ended without an answer", "flood,over 16M", "garble,not JSON", "hang,took over 2s"})
     void aHelperThatMisbehavesIsReplaced(String folder, String why) {
         if (folder.equals("hang")) {
-            helpers = open(new FileHelpers.Patience(Duration.ofSeconds(2), Duration.ofMinutes(1)));
+            helpers = open(new FileHelpers.Timeouts(Duration.ofSeconds(2), Duration.ofMinutes(1)));
         }
         long pid = helperPid();
 
@@ -105,7 +105,7 @@ class FileHelpersTest {
 
     @Test
     void anIdleHelperIsEnded() {
-        helpers = open(new FileHelpers.Patience(Duration.ofMinutes(1), Duration.ofMillis(50)));
+        helpers = open(new FileHelpers.Timeouts(Duration.ofMinutes(1), Duration.ofMillis(50)));
         long pid = helperPid();
 
         soon().until(() -> !alive(pid));

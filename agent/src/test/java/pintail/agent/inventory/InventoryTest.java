@@ -74,7 +74,10 @@ class InventoryTest {
         assertThat(Stream.of(0, 1)
                         .map(index -> String.join(
                                 ",",
-                                Gpus.deal(node(index, 2, capacity), visible, installed == 0 ? null : devices(installed))
+                                Gpus.divide(
+                                                node(index, 2, capacity),
+                                                visible,
+                                                installed == 0 ? null : devices(installed))
                                         .devices())))
                 .containsExactly(first, second);
     }
@@ -96,7 +99,7 @@ class InventoryTest {
                 configured.map(count -> Map.of("gpus", count)).orElse(Map.of());
 
         List<String> dealt = IntStream.range(0, nodes)
-                .mapToObj(index -> Gpus.deal(node(index, nodes, capacity), visible, devices(3))
+                .mapToObj(index -> Gpus.divide(node(index, nodes, capacity), visible, devices(3))
                         .devices())
                 .flatMap(List::stream)
                 .toList();

@@ -78,7 +78,7 @@ class LaunchFilesTest {
     void anyBytesMakeAComplaintOfOneBoundedLine(@ForAll @Size(max = 10_000) byte[] report) throws IOException {
         Files.write(folder.resolve("share.report"), report);
 
-        assertThat(files.complaint()).doesNotContainPattern("\\p{Cc}").hasSizeLessThanOrEqualTo(8192);
+        assertThat(files.launchError()).doesNotContainPattern("\\p{Cc}").hasSizeLessThanOrEqualTo(8192);
     }
 
     @Example

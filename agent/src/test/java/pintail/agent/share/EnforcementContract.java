@@ -172,17 +172,17 @@ abstract class EnforcementContract extends NodeFixture {
     @Test
     void aNewAgentTakesOverRunningSharesAndLearnsHowOthersEnded() throws Exception {
         ShareId running = begin(sh(ESCAPEES + "wait"));
-        ShareId ending = begin(sh("until [ -e go ]; do sleep 0.05; done; exit 7"));
+        ShareId stopRequest = begin(sh("until [ -e go ]; do sleep 0.05; done; exit 7"));
         List<Long> pids = pidsIn("pids", 4);
         long runningPid = started(running).pid();
-        long endingPid = started(ending).pid();
+        long endingPid = started(stopRequest).pid();
         detach();
         Files.createFile(home.resolve("go"));
         soon().until(() -> !alive(endingPid));
 
         openShares(self());
 
-        assertThat(ended(ending).end()).isEqualTo(exited(7));
+        assertThat(ended(stopRequest).end()).isEqualTo(exited(7));
         soon().until(() -> Objects.equals(status(running).pid(), runningPid));
         assertThat(pids).allMatch(Fixtures::alive);
         shares.stop(running, new Stop(Manner.TERMINATE, LONG));

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.agent.Draft;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
@@ -218,7 +218,7 @@ class LaunchTest extends NodeFixture {
 
     @ParameterizedTest
     @CsvSource({"DRIVER,JD", "WORKER,JP"})
-    void aJobPartGetsItsBriefOnStdinAndNoneOfTheUsersVariables(Role role, String tag) throws IOException {
+    void aJobPartGetsItsConfigOnStdinAndNoneOfTheUsersVariables(Role role, String tag) throws IOException {
         String large = "é".repeat(200_000);
         ShareStatus status =
                 run(command("wc").environment(Map.of("LARGE", large)).asJobPart(role));
@@ -227,19 +227,21 @@ class LaunchTest extends NodeFixture {
         assertThat(lines.subList(0, lines.size() - 1))
                 .containsExactlyInAnyOrder(
                         "LC_ALL=C.UTF-8",
-                        "PATH=" + Jvms.ENVIRONMENT.get("PATH"),
+                        "PATH=" + JvmCommands.ENVIRONMENT.get("PATH"),
                         "DUCC_PROCESS_LOG_PREFIX="
                                 + logFile(status, tag, ".log").toString().replaceFirst("-\\d+\\.log$", ""),
                         "DUCC_LOG_FOLDER=" + status.logDirectory());
-        JobStartupConfig brief = Json.read(lines.get(lines.size() - 1), JobStartupConfig.class);
-        assertThat(brief.share()).isEqualTo(status.id());
-        assertThat(brief.broker())
+        JobStartupConfig startupConfig = Json.read(lines.get(lines.size() - 1), JobStartupConfig.class);
+        assertThat(startupConfig.share()).isEqualTo(status.id());
+        assertThat(startupConfig.broker())
                 .isEqualTo(new BrokerAccess(
                         config.broker().url(),
                         config.broker().cluster(),
                         new Secret("the share's credential"),
                         Trust.NONE));
-        assertThat(brief.context().environment()).containsEntry("LARGE", large).containsKey("DUCC_SHARE_MARK");
+        assertThat(startupConfig.context().environment())
+                .containsEntry("LARGE", large)
+                .containsKey("DUCC_SHARE_MARK");
     }
 
     @Test
@@ -262,18 +264,18 @@ class LaunchTest extends NodeFixture {
     }
 
     @Test
-    void aKeeperGetsItsBriefOnStdinAndNoneOfTheUsersVariables() throws IOException {
+    void aSidecarGetsItsConfigOnStdinAndNoneOfTheUsersVariables() throws IOException {
         ShareStatus status = run(command("serve", "{port}")
                 .environment(Map.of("PASSWORD", "hunter2"))
                 .asInstance());
 
         List<String> lines = Files.readAllLines(logFile(status, "POP", ".log"));
         assertThat(lines.subList(0, lines.size() - 1)).noneMatch(line -> line.contains("hunter2"));
-        InstanceStartupConfig brief = Json.read(lines.get(lines.size() - 1), InstanceStartupConfig.class);
-        assertThat(brief.share()).isEqualTo(status.id());
-        assertThat(brief.broker().credential()).isEqualTo(new Secret("the share's credential"));
-        assertThat(brief.spec().program().arguments()).containsExactly("serve", "{port}");
-        assertThat(brief.context().environment())
+        InstanceStartupConfig startupConfig = Json.read(lines.get(lines.size() - 1), InstanceStartupConfig.class);
+        assertThat(startupConfig.share()).isEqualTo(status.id());
+        assertThat(startupConfig.broker().credential()).isEqualTo(new Secret("the share's credential"));
+        assertThat(startupConfig.spec().program().arguments()).containsExactly("serve", "{port}");
+        assertThat(startupConfig.context().environment())
                 .containsEntry("PASSWORD", "hunter2")
                 .containsEntry("DUCC_IP", "127.0.0.1");
         assertFails(

@@ -24,7 +24,7 @@ import pintail.agent.Draft;
 import pintail.agent.Fixtures.ScriptJvms;
 import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
-import pintail.agent.launch.Jvms;
+import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ShareLauncher;
 import pintail.protocol.ShareId;
@@ -47,7 +47,7 @@ abstract class NodeFixture {
     AgentConfig config;
     Enforcer enforcer;
     Shares shares;
-    private CreatedCgroups ledger;
+    private CreatedCgroups created;
     private final Map<ShareId, ShareStatus> reported = new ConcurrentHashMap<>();
     private int lastWork;
 
@@ -63,15 +63,15 @@ abstract class NodeFixture {
         folder = chmod(Files.createDirectory(temp.resolve("agent")), "rwx------");
         jar = chmod(Files.createFile(temp.resolve("driver.jar")), "rw-r--r--");
         config = config(unusedBroker(), cgroups());
-        ledger = new CreatedCgroups(folder);
-        enforcer = Enforcer.choose(config, ledger);
+        created = new CreatedCgroups(folder);
+        enforcer = Enforcer.choose(config, created);
         openShares(self());
         need(!cgroups() || enforcer.kind() != Enforcement.POLLING, "cgroups, but " + enforcer.note());
     }
 
     /** As a new agent would. The stand-in for a job's JVM prints its environment and its stdin. */
     void openShares(UserName agentUser) throws Exception {
-        Jvms jvms = new ScriptJvms(jar, "tr '\\0' '\\n' </proc/$$/environ; cat");
+        JvmCommands jvms = new ScriptJvms(jar, "tr '\\0' '\\n' </proc/$$/environ; cat");
         ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(agentUser), jvms);
         shares = new Shares(
                 new ShareStarter(NODE, enforcer, launcher, new ShareStore(folder)),
@@ -89,10 +89,10 @@ abstract class NodeFixture {
             shares.ids().forEach(shares::forget);
             soon().until(() -> shares.ids().isEmpty());
             assertThat(folder.resolve("shares")).isEmptyDirectory();
-            ledger.removeEmpty();
+            created.removeEmpty();
             assertThat(cgroupsOf(folder)).isEmpty();
         } finally {
-            ledger.removeAll();
+            created.removeAll();
         }
     }
 

@@ -7,13 +7,15 @@ import static pintail.agent.Fixtures.soon;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.agent.Fixtures.ScriptJvms;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ShareLauncher;
-import pintail.agent.launch.Supervisor;
+import pintail.agent.launch.ShareSupervisor;
+import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
@@ -77,6 +79,17 @@ class RecordTest extends NodeFixture {
     }
 
     @Test
+    void aRecordKeepsTheKeysThatEarlierAgentsWrote() {
+        var first = new ShareRecord.FirstProcess(ShareRecord.Role.SIDECAR, "", Duration.ZERO);
+        var placement = new ShareRecord.Placement(
+                ProcessId.UNKNOWN, enforcer.isolations().apply(ID), 1, false, null, null, first);
+        var record = new ShareRecord(ShareRecord.blank(ID), placement, exited(0), false);
+
+        assertThat(Json.write(record)).contains("\"site\":{", "\"role\":\"KEEPER\"", "\"verdict\":{");
+        assertThat(Json.read(Json.write(record), ShareRecord.class)).isEqualTo(record);
+    }
+
+    @Test
     void aDamagedRecordIsLostAndNeverStartedAgain() throws Exception {
         Files.writeString(folder.resolve("shares/3.1.json"), "{\"status\":");
 
@@ -121,7 +134,7 @@ class RecordTest extends NodeFixture {
     void aSupervisorThatIsNeverReleasedStartsNothing() throws Exception {
         ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(self()), new ScriptJvms(jar, ""));
         ProcessId id;
-        try (Supervisor supervisor = launcher.prepare(
+        try (ShareSupervisor supervisor = launcher.prepare(
                 ID,
                 command("touch", "ran").launch(),
                 enforcer.isolations().apply(ID),

@@ -59,7 +59,7 @@ class ScratchTest extends NodeFixture {
     }
 
     @Test
-    void aJobProcessFindsItInItsBrief() {
+    void aJobProcessFindsItInItsConfig() {
         ShareStatus status = run(command("true").asJobPart(Role.WORKER).disk(1));
 
         assertThat(logFile(status, "JP", ".log")).content().contains("\"DUCC_SCRATCH\":\"/", "\"TMPDIR\":\"/");

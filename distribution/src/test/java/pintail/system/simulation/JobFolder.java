@@ -12,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
-import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
@@ -45,9 +45,9 @@ final class JobFolder {
                 .count();
     }
 
-    final class Segment implements Storage {
-        final Past past;
-        final Supply supply;
+    final class Segment implements DriverStorage {
+        final Recovered past;
+        final SourceProgress supply;
 
         private final int driver;
         private final Runnable afterSync;
@@ -60,11 +60,11 @@ final class JobFolder {
             LongStream.range(0, items)
                     .filter(index -> !results.containsKey(index))
                     .forEach(left::add);
-            past = new Past(
+            past = new Recovered(
                     newestDriver > 0,
                     new ItemCounts(null, count(ItemResult.Status.DONE), count(ItemResult.Status.FAILED), 0, 0),
                     null);
-            supply = new Supply(left.size(), true, false);
+            supply = new SourceProgress(left.size(), true, false);
         }
 
         @Override

@@ -1,9 +1,9 @@
 package pintail.system.simulation;
 
 import pintail.jobdriver.driver.Driver;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.driver.ErrorPolicy;
 import pintail.jobdriver.driver.NoStorage;
-import pintail.jobdriver.driver.Storage;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport;
@@ -33,7 +33,8 @@ final class SimulatedDriver {
                 })
                 .orElse(null);
         if (segment == null) {
-            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE, ErrorPolicy.NONE);
+            driver = new Driver(
+                    share.id, spec, world, link, new NoStorage(), DriverStorage.Recovered.NONE, ErrorPolicy.NONE);
             driver.end(
                     new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
         } else {

@@ -2,7 +2,7 @@ package pintail.system.simulation;
 
 import java.util.Collection;
 import java.util.List;
-import pintail.agent.Reconciler;
+import pintail.agent.OrderReconciler;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -20,7 +20,7 @@ import pintail.transport.Identity;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** A machine whose shares outlive its agent. The agent's side of the conversation is the real {@link Reconciler}. */
+/** A machine whose shares outlive its agent. The agent's side of the conversation is the real {@link OrderReconciler}. */
 final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements ShareControl {
     boolean cutOff;
     boolean broken;
@@ -28,7 +28,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
 
     private final Cluster cluster;
     private final World world;
-    private Reconciler reconciler;
+    private OrderReconciler reconciler;
     private Messenger link;
 
     /** A share and the agent's record of it. */
@@ -75,7 +75,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
 
     void startAgent() {
         agent = world.newLife();
-        reconciler = new Reconciler(startSession(world.uuid()), this);
+        reconciler = new OrderReconciler(startSession(world.uuid()), this);
         link = cluster.network.link(Identity.of(name), 0, agent, () -> !cutOff);
         link.listen(QueueAddress.agent(name), ToAgent.Orders.class, orders -> {
             if (reconciler.apply(orders.epoch(), orders.message())) {

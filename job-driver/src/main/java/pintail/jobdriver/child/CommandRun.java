@@ -37,19 +37,19 @@ public final class CommandRun {
             BackgroundProcesses.Timeouts background,
             BooleanSupplier aborted) {}
 
-    private final Child child;
+    private final ChildProcess child;
     private final CommandProcesses tree;
     private final byte[] buffer;
     private final ProcessLog log;
-    private final Stderr stderr;
+    private final StderrCopier stderr;
     private long outputBytes;
 
-    public CommandRun(Child child, CommandProcesses tree, byte[] buffer, ProcessLog log) {
+    public CommandRun(ChildProcess child, CommandProcesses tree, byte[] buffer, ProcessLog log) {
         this.child = child;
         this.tree = tree;
         this.buffer = buffer;
         this.log = log;
-        stderr = new Stderr(log);
+        stderr = new StderrCopier(log);
         tree.startedAs(child.pid());
     }
 

@@ -22,11 +22,11 @@ public final class Spawner {
     }
 
     /** Of a {@link ProgramLauncher#builder} whose program has been located. */
-    public Child start(ProcessBuilder builder) throws IOException {
+    public ChildProcess start(ProcessBuilder builder) throws IOException {
         if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
             goDirect();
         }
-        return direct ? PosixChild.start(builder) : JavaChild.start(builder);
+        return direct ? PosixChildProcess.start(builder) : JdkChildProcess.start(builder);
     }
 
     private void goDirect() {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Child;
+import pintail.jobdriver.child.ChildProcess;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.ProgramLauncher;
@@ -48,7 +48,7 @@ public final class CommandPipeline implements Pipeline {
 
     private static final BackgroundProcesses.Timeouts BACKGROUND = BackgroundProcesses.Timeouts.DEFAULT;
 
-    private final JobStartupConfig brief;
+    private final JobStartupConfig config;
     private final @Nullable Columns columns;
     private final LeaseQueue leaseQueue;
     private final Spawner spawner;
@@ -63,19 +63,19 @@ public final class CommandPipeline implements Pipeline {
 
     /** Refuses a program that could not run for any item. */
     public CommandPipeline(
-            JobStartupConfig brief,
+            JobStartupConfig config,
             ItemInputMode.PerItem delivery,
             Path logFolder,
             LeaseQueue leaseQueue,
             Spawner spawner,
             ProcessLog log) {
-        this.brief = brief;
-        columns = Columns.of(brief.spec());
+        this.config = config;
+        columns = Columns.of(config.spec());
         this.leaseQueue = leaseQueue;
         this.spawner = spawner;
         this.log = log;
-        launcher = new ProgramLauncher(brief.context());
-        templates = new ItemTemplates(brief, delivery, launcher, logFolder);
+        launcher = new ProgramLauncher(config.context());
+        templates = new ItemTemplates(config, delivery, launcher, logFolder);
         claims = new OutputClaims(logFolder);
         builder = launcher.builder();
     }
@@ -101,12 +101,12 @@ public final class CommandPipeline implements Pipeline {
 
     private LeaseEvent runItem(Lease lease) throws IOException, InterruptedException {
         Item item = lease.item();
-        Fields fields = Fields.of(item.index(), item.text(), columns);
+        ItemFields fields = ItemFields.of(item.index(), item.text(), columns);
         builder.command(templates.get().command().of(fields));
         builder.environment().put("DUCC_ITEM", item.text());
         builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(item.attempt()));
-        Template outputPath = templates.get().outputPath();
+        PlaceholderTemplate outputPath = templates.get().outputPath();
         return outputPath == null ? runForOutput(lease) : runForFile(lease, outputPath.fill(fields));
     }
 
@@ -135,7 +135,7 @@ public final class CommandPipeline implements Pipeline {
     private LeaseEvent runForFile(Lease lease, String path) throws IOException, InterruptedException {
         Item item = lease.item();
         Path target = launcher.resolve(path);
-        try (OutputFile file = new OutputFile(target, brief.work() + "." + item.index(), lease.id())) {
+        try (OutputFile file = new OutputFile(target, config.work() + "." + item.index(), lease.id())) {
             Optional<String> holder = claims.claim(target, item.index(), item.text());
             if (holder.isPresent()) {
                 throw Refusal.conflict(
@@ -158,7 +158,7 @@ public final class CommandPipeline implements Pipeline {
     private LeaseEvent execute(Lease lease, OutputStream stdout, long maxBytes)
             throws IOException, InterruptedException {
         CommandProcesses processes = new CommandProcesses(builder);
-        Child child;
+        ChildProcess child;
         try {
             child = spawner.start(builder);
         } catch (IOException failure) {
@@ -166,14 +166,14 @@ public final class CommandPipeline implements Pipeline {
         }
         try (child) {
             CommandRun run = new CommandRun(child, processes, buffer, log);
-            Duration timeout = brief.spec().failures().itemTimeout();
+            Duration timeout = config.spec().failures().itemTimeout();
             CommandRun.End end = null;
             try {
                 end = run.await(stdout, new CommandRun.Bounds(timeout, maxBytes, BACKGROUND, leaseQueue::aborted));
             } finally {
                 if (end != CommandRun.End.EXITED) {
                     stdout.close();
-                    run.stop(end == CommandRun.End.ABORTED ? null : brief.stopTimeout());
+                    run.stop(end == CommandRun.End.ABORTED ? null : config.stopTimeout());
                 }
             }
             return switch (end) {

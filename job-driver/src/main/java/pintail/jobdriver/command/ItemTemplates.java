@@ -19,25 +19,25 @@ import pintail.protocol.work.ItemInputMode;
  * since the driver has saved the columns' names by then.
  */
 final class ItemTemplates {
-    private final JobStartupConfig brief;
+    private final JobStartupConfig config;
     private final ItemInputMode.PerItem delivery;
     private final ProgramLauncher launcher;
     private final Path logFolder;
     private @Nullable Parsed parsed;
 
-    record Parsed(CommandLine command, @Nullable Template outputPath) {}
+    record Parsed(ItemCommand command, @Nullable PlaceholderTemplate outputPath) {}
 
     /** Refuses a program that could not run for any item. */
-    ItemTemplates(JobStartupConfig brief, ItemInputMode.PerItem delivery, ProgramLauncher launcher, Path logFolder) {
-        this.brief = brief;
+    ItemTemplates(JobStartupConfig config, ItemInputMode.PerItem delivery, ProgramLauncher launcher, Path logFolder) {
+        this.config = config;
         this.delivery = delivery;
         this.launcher = launcher;
         this.logFolder = logFolder;
-        if (!brief.spec().header()) {
+        if (!config.spec().header()) {
             parsed = parse(List.of());
         } else if (!delivery.replace()
-                || !PlaceholderSyntax.mayHaveName(brief.program().arguments().get(0))) {
-            var unused = launcher.commandOf(brief.program());
+                || !PlaceholderSyntax.mayHaveName(config.program().arguments().get(0))) {
+            var unused = launcher.commandOf(config.program());
         }
     }
 
@@ -52,11 +52,11 @@ final class ItemTemplates {
     private List<String> columnNames() {
         String line;
         try {
-            line = HeaderLine.read(new LogFolder(logFolder, brief.work()));
+            line = HeaderLine.read(new LogFolder(logFolder, config.work()));
         } catch (IOException failure) {
             throw Refusal.unavailable("cannot read the names of the columns: " + IoFailures.reason(failure));
         }
-        Columns columns = Columns.of(brief.spec());
+        Columns columns = Columns.of(config.spec());
         return line.isEmpty() ? List.of() : columns == null ? List.of(line) : columns.split(line);
     }
 
@@ -67,7 +67,7 @@ final class ItemTemplates {
             syntax.requireKnownNames(path);
         }
         return new Parsed(
-                new CommandLine(brief.program(), delivery.replace(), syntax, launcher),
-                path == null ? null : Template.parse(path, syntax));
+                new ItemCommand(config.program(), delivery.replace(), syntax, launcher),
+                path == null ? null : PlaceholderTemplate.parse(path, syntax));
     }
 }

@@ -100,7 +100,7 @@ final class ShellScript {
     }
 
     /** Refuses an item that bash would evaluate as more than a number. */
-    List<String> argumentsFor(Fields item) {
+    List<String> argumentsFor(ItemFields item) {
         List<String> arguments = new ArrayList<>(parameters.size());
         for (Parameter parameter : parameters) {
             String value = item.valueOf(parameter.placeholder);

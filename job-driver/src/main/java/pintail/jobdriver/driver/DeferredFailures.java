@@ -30,24 +30,24 @@ final class DeferredFailures {
     /** The next round may have begun before the failure. The one after it cannot have. */
     private static final int ROUNDS_OF_PROOF = 2;
 
-    private interface Entry {
+    private interface Recording {
         /** Tells the ledger, and answers whether that gave the item its result. */
-        boolean make() throws IOException;
+        boolean record() throws IOException;
     }
 
     /** {@code lastReport} is the version of the last report that went out before it. */
-    private record Doubt(Item item, long lease, long weight, long lastReport, Entry entry) {}
+    private record HeldFailure(Item item, long lease, long weight, long lastReport, Recording entry) {}
 
-    private record Watched(Doubt doubt, Map<ServiceName, Long> baseline) {}
+    private record Watched(HeldFailure held, Map<ServiceName, Long> baseline) {}
 
     private final ItemQueue queue;
     private final LongSupplier nextLease;
     private final LongSupplier lastReport;
 
     // A doubt moves through these in turn, and each has its oldest first.
-    private final Deque<Doubt> fresh = new ArrayDeque<>();
+    private final Deque<HeldFailure> fresh = new ArrayDeque<>();
     private final Deque<Watched> watched = new ArrayDeque<>();
-    private final Deque<Doubt> decided = new ArrayDeque<>();
+    private final Deque<HeldFailure> decided = new ArrayDeque<>();
 
     private final Map<Long, Integer> freeRuns = new HashMap<>();
     private JobMembership.@Nullable Services services;
@@ -62,34 +62,35 @@ final class DeferredFailures {
         this.lastReport = lastReport;
     }
 
-    void finished(Item item, ItemLocation runner, LeaseEvent.Finished run) throws IOException {
+    void finished(Item item, JobProcessHandle process, LeaseEvent.Finished run) throws IOException {
         if (services == null || run.succeeded()) {
-            noteResult(item, queue.finished(item, runner, run));
+            noteResult(item, queue.finished(item, process, run));
         } else {
             anyAnswered = true;
-            hold(item, run.lease(), SizeEstimates.of(run), () -> queue.finished(item, runner, run));
+            hold(item, run.lease(), SizeEstimates.of(run), () -> queue.finished(item, process, run));
         }
     }
 
     void died(Item item, NodeName node, LeaseEvent.Died death) throws IOException {
-        Entry entry = () -> queue.died(item, node, death.reason(), death.millis());
+        Recording entry = () -> queue.died(item, node, death.reason(), death.millis());
         if (services == null) {
-            noteResult(item, entry.make());
+            noteResult(item, entry.record());
         } else {
             hold(item, death.lease(), SizeEstimates.of(death) + death.reason().length(), entry);
         }
     }
 
-    private void hold(Item item, long lease, long eventWeight, Entry entry) throws IOException {
-        Doubt doubt = new Doubt(item, lease, eventWeight + item.text().length(), lastReport.getAsLong(), entry);
-        if (disturbed(doubt)) {
-            settle(doubt);
+    private void hold(Item item, long lease, long eventWeight, Recording entry) throws IOException {
+        HeldFailure held =
+                new HeldFailure(item, lease, eventWeight + item.text().length(), lastReport.getAsLong(), entry);
+        if (disturbed(held)) {
+            settle(held);
         } else if (weight >= OVERFLOW_WEIGHT) {
             // There is no room for the evidence, so the item must give it again.
             queue.returned(item, true);
         } else {
-            weight += doubt.weight;
-            fresh.add(doubt);
+            weight += held.weight;
+            fresh.add(held);
         }
     }
 
@@ -113,7 +114,7 @@ final class DeferredFailures {
                 watched.add(new Watched(fresh.remove(), now.rounds()));
             }
             while (!watched.isEmpty() && soundSince(watched.element().baseline, now)) {
-                decided.add(watched.remove().doubt);
+                decided.add(watched.remove().held);
             }
         }
     }
@@ -126,7 +127,7 @@ final class DeferredFailures {
 
     private void unwatch() {
         while (!watched.isEmpty()) {
-            fresh.addFirst(watched.removeLast().doubt);
+            fresh.addFirst(watched.removeLast().held);
         }
     }
 
@@ -141,23 +142,23 @@ final class DeferredFailures {
     }
 
     void settleOne() throws IOException {
-        Doubt doubt = decided.remove();
-        weight -= doubt.weight;
-        settle(doubt);
+        HeldFailure held = decided.remove();
+        weight -= held.weight;
+        settle(held);
     }
 
-    private void settle(Doubt doubt) throws IOException {
-        long index = doubt.item.index();
-        if (disturbed(doubt) && freeRuns.getOrDefault(index, 0) < MAX_FREE_RUNS) {
+    private void settle(HeldFailure held) throws IOException {
+        long index = held.item.index();
+        if (disturbed(held) && freeRuns.getOrDefault(index, 0) < MAX_FREE_RUNS) {
             freeRuns.merge(index, 1, Integer::sum);
-            queue.returned(doubt.item, true);
+            queue.returned(held.item, true);
         } else {
-            noteResult(doubt.item, doubt.entry.make());
+            noteResult(held.item, held.entry.record());
         }
     }
 
-    private boolean disturbed(Doubt doubt) {
-        return doubt.lease < firstUndisturbedLease;
+    private boolean disturbed(HeldFailure held) {
+        return held.lease < firstUndisturbedLease;
     }
 
     private void noteResult(Item item, boolean hasResult) {

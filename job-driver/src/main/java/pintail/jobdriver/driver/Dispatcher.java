@@ -34,9 +34,9 @@ final class Dispatcher {
         // An item at a time to each, so that the last ones of a job are spread out.
         List<WorkerConnection> wanting = new ArrayList<>(open);
         while (!wanting.isEmpty()) {
-            wanting.removeIf(worker -> !worker.hasRoom());
+            wanting.removeIf(worker -> !worker.hasCapacity());
             for (WorkerConnection worker : wanting) {
-                Item item = queue.draw();
+                Item item = queue.poll();
                 if (item == null) {
                     grantSuspects(workers);
                     return;
@@ -48,7 +48,7 @@ final class Dispatcher {
 
     private void grantSuspects(Collection<WorkerConnection> workers) {
         for (WorkerConnection worker : workers) {
-            Item suspect = worker.takesItems() && worker.held().isEmpty() ? queue.drawSuspect() : null;
+            Item suspect = worker.takesItems() && worker.held().isEmpty() ? queue.pollSuspect() : null;
             if (suspect != null) {
                 worker.grant(new Lease(nextLease++, suspect));
             }

@@ -31,27 +31,27 @@ import pintail.transport.QueueAddress;
  */
 public final class Driver {
     /** How long a new driver waits for running processes to say which items they hold. */
-    private static final long ROLL_CALL_MILLIS = 3000;
+    private static final long RECOVERY_MILLIS = 3000;
 
     private final ShareId self;
     private final JobSpec spec;
     private final InstantSource clock;
     private final Messenger messenger;
-    private final Storage storage;
+    private final DriverStorage storage;
     private final ItemQueue queue;
     private final Dispatcher dispatcher;
-    private final Reporter reporter;
+    private final ProgressReporter reporter;
     private final DeferredFailures deferredFailures;
-    private final Members members = new Members();
+    private final MembershipTracker members = new MembershipTracker();
     private final SortedMap<Integer, WorkerConnection> workers = new TreeMap<>();
     private ItemCounts syncedCounts;
     private long syncedRemaining;
-    private long rollCallEnd;
+    private long recoveryEnd;
 
     private boolean storageFailed;
     private boolean closeAnnounced;
     private boolean stopping;
-    private boolean deposed;
+    private boolean superseded;
     private @Nullable Outcome outcome;
 
     private interface Change {
@@ -63,8 +63,8 @@ public final class Driver {
             JobSpec spec,
             InstantSource clock,
             Messenger messenger,
-            Storage storage,
-            Storage.Past past,
+            DriverStorage storage,
+            DriverStorage.Recovered past,
             ErrorPolicy errorPolicy) {
         this.self = self;
         this.spec = spec;
@@ -73,14 +73,14 @@ public final class Driver {
         this.storage = storage;
         queue = new ItemQueue(spec, storage, past, errorPolicy);
         dispatcher = new Dispatcher(queue, self.number());
-        reporter = new Reporter(self, messenger);
+        reporter = new ProgressReporter(self, messenger);
         deferredFailures = new DeferredFailures(queue, dispatcher::nextLease, reporter::version);
 
         syncedCounts = past.counts();
-        rollCallEnd = past.resumed() ? clock.millis() + ROLL_CALL_MILLIS : Long.MIN_VALUE;
+        recoveryEnd = past.resumed() ? clock.millis() + RECOVERY_MILLIS : Long.MIN_VALUE;
     }
 
-    public void supplied(Storage.Supply supply) {
+    public void supplied(DriverStorage.SourceProgress supply) {
         change(() -> queue.supplied(supply));
     }
 
@@ -93,7 +93,7 @@ public final class Driver {
 
     public void receive(JobMembership membership, long epoch) {
         if (!membership.driver().equals(self)) {
-            deposed |= membership.driver().number() > self.number();
+            superseded |= membership.driver().number() > self.number();
             return;
         }
         reporter.acknowledged(membership.acknowledged());
@@ -181,10 +181,10 @@ public final class Driver {
 
     /** Syncs, answers, hands out items and reports. Returns how many milliseconds may pass before the next step. */
     public long step() {
-        if (deposed) {
-            return Reporter.IDLE_STEP_MILLIS;
+        if (superseded) {
+            return ProgressReporter.IDLE_STEP_MILLIS;
         }
-        if (rollCallIsOver() && deferredFailures.allowDispatch()) {
+        if (recoveryIsOver() && deferredFailures.allowDispatch()) {
             change(() -> dispatcher.dispatch(workers.values()));
         }
         if (!storageFailed) {
@@ -211,7 +211,7 @@ public final class Driver {
         }
         closeAnnounced = closed();
         return reporter.offer(
-                new Reporter.State(
+                new ProgressReporter.State(
                         syncedCounts,
                         syncedRemaining,
                         queue.exhausted() && deferredFailures.isEmpty(),
@@ -221,13 +221,13 @@ public final class Driver {
                 stopping || (!closed() && !deferredFailures.isEmpty()));
     }
 
-    private boolean rollCallIsOver() {
-        if (clock.millis() >= rollCallEnd
+    private boolean recoveryIsOver() {
+        if (clock.millis() >= recoveryEnd
                 || members.allLive(number ->
                         workers.containsKey(number) && workers.get(number).joined())) {
-            rollCallEnd = Long.MIN_VALUE;
+            recoveryEnd = Long.MIN_VALUE;
         }
-        return rollCallEnd == Long.MIN_VALUE;
+        return recoveryEnd == Long.MIN_VALUE;
     }
 
     /** Once the job has an outcome its counts stand still, so that they agree with the reason given. */
@@ -250,7 +250,7 @@ public final class Driver {
     }
 
     private boolean closed() {
-        return outcome != null || stopping || deposed;
+        return outcome != null || stopping || superseded;
     }
 
     public @Nullable Outcome outcome() {
@@ -259,6 +259,6 @@ public final class Driver {
 
     /** Whether it may exit: it has been replaced, or stopped and the head knows all that it knows. */
     public boolean finished() {
-        return deposed || (stopping && reporter.headIsUpToDate());
+        return superseded || (stopping && reporter.headIsUpToDate());
     }
 }

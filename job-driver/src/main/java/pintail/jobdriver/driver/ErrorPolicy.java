@@ -6,12 +6,12 @@ import pintail.protocol.items.LeaseEvent;
 
 /** Has a say in what follows when an item reports failure. */
 public interface ErrorPolicy {
-    ErrorPolicy NONE = (item, run) -> Ruling.NONE;
+    ErrorPolicy NONE = (item, run) -> Decision.NONE;
 
-    record Ruling(boolean retry, boolean endProcess, boolean endJob) {
-        public static final Ruling NONE = new Ruling(false, false, false);
+    record Decision(boolean retry, boolean endProcess, boolean endJob) {
+        public static final Decision NONE = new Decision(false, false, false);
     }
 
     /** If it throws, the job ends with that reason. */
-    Ruling rule(Item item, LeaseEvent.Finished run) throws IOException;
+    Decision decide(Item item, LeaseEvent.Finished run) throws IOException;
 }

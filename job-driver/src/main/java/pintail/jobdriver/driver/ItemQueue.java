@@ -30,21 +30,21 @@ final class ItemQueue {
     private static final int POISON_DEATHS = 3;
 
     private final JobSpec spec;
-    private final Storage storage;
+    private final DriverStorage storage;
     private final ErrorPolicy errorPolicy;
     private final long finishedEarlier;
     private final Deque<Item> again = new ArrayDeque<>();
     private final Deque<Item> suspects = new ArrayDeque<>();
-    private Storage.Supply supply = Storage.Supply.NONE;
+    private DriverStorage.SourceProgress supply = DriverStorage.SourceProgress.NONE;
     private long drawn;
     private long done;
     private long failed;
     private long retried;
     private long preempted;
     private String firstFailure;
-    private @Nullable Outcome ruledOver;
+    private @Nullable Outcome endedByPolicy;
 
-    ItemQueue(JobSpec spec, Storage storage, Storage.Past past, ErrorPolicy errorPolicy) {
+    ItemQueue(JobSpec spec, DriverStorage storage, DriverStorage.Recovered past, ErrorPolicy errorPolicy) {
         this.errorPolicy = errorPolicy;
         this.spec = spec;
         this.storage = storage;
@@ -57,13 +57,13 @@ final class ItemQueue {
         firstFailure = failure == null ? "" : describe(failure);
     }
 
-    void supplied(Storage.Supply latest) {
+    void supplied(DriverStorage.SourceProgress latest) {
         supply = latest;
     }
 
     /** An item that may run beside others. */
     @Nullable
-    Item draw() throws IOException {
+    Item poll() throws IOException {
         while (again.isEmpty() && drawn < supply.items()) {
             drawn++;
             requeue(storage.nextItem());
@@ -72,7 +72,7 @@ final class ItemQueue {
     }
 
     @Nullable
-    Item drawSuspect() {
+    Item pollSuspect() {
         return suspects.poll();
     }
 
@@ -87,22 +87,22 @@ final class ItemQueue {
     }
 
     /** Answers whether the item now has its result. */
-    boolean finished(Item item, ItemLocation runner, LeaseEvent.Finished run) throws IOException {
+    boolean finished(Item item, JobProcessHandle process, LeaseEvent.Finished run) throws IOException {
         Item.Tries tries = item.tries();
-        ErrorPolicy.Ruling ruling = run.succeeded() ? ErrorPolicy.Ruling.NONE : errorPolicy.rule(item, run);
-        if (ruling.endProcess()) {
-            runner.dismiss();
+        ErrorPolicy.Decision decision = run.succeeded() ? ErrorPolicy.Decision.NONE : errorPolicy.decide(item, run);
+        if (decision.endProcess()) {
+            process.dismiss();
         }
-        if (ruling.endJob()) {
-            ruledOver = new Outcome(
+        if (decision.endJob()) {
+            endedByPolicy = new Outcome(
                     Completion.CanceledByDriver,
-                    "its error handler ended it" + describe(resultOf(item, runner.node(), run)));
-        } else if (ruling.retry()
+                    "its error handler ended it" + describe(resultOf(item, process.node(), run)));
+        } else if (decision.retry()
                 || (!run.succeeded() && tries.failures() < spec.failures().retries())) {
             retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
             return false;
         }
-        accept(resultOf(item, runner.node(), run));
+        accept(resultOf(item, process.node(), run));
         return true;
     }
 
@@ -181,8 +181,8 @@ final class ItemQueue {
     /** How the job ends, if its counts say that it does. */
     @Nullable
     Outcome outcome() {
-        if (ruledOver != null) {
-            return ruledOver;
+        if (endedByPolicy != null) {
+            return endedByPolicy;
         }
         if (!supply.complete() || remaining() > 0) {
             return spec.failures()

@@ -5,7 +5,7 @@ import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemResult;
 
 /** For a driver whose journal could not be opened, and which lives only to say so. */
-public final class NoStorage implements Storage {
+public final class NoStorage implements DriverStorage {
     @Override
     public Item nextItem() throws IOException {
         throw missing();

@@ -21,7 +21,7 @@ import pintail.protocol.job.JobMembership;
 import pintail.protocol.units.Sizes;
 
 /** A job process that has made contact, as its driver knows it. */
-final class WorkerConnection implements ItemLocation {
+final class WorkerConnection implements JobProcessHandle {
     private static final long ITEM_WEIGHT = Sizes.MIB;
     private static final long ITEM_WEIGHT_PER_PIPELINE = 256 * Sizes.KIB;
 
@@ -97,7 +97,7 @@ final class WorkerConnection implements ItemLocation {
                 && !dismissed;
     }
 
-    boolean hasRoom() {
+    boolean hasCapacity() {
         return held.size() < status.capacity() && heldWeight < weightLimit;
     }
 

@@ -40,7 +40,7 @@ import pintail.protocol.work.WorkFolder;
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
 final class DuccLog {
     /** The user's reads wait behind a batch. */
-    private static final Duration MAX_TURN = Duration.ofMillis(250);
+    private static final Duration MAX_BATCH_TIME = Duration.ofMillis(250);
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
@@ -58,7 +58,7 @@ final class DuccLog {
             } catch (IOException failure) {
                 outcomes.add(new LogNotes.Outcome(null, IoFailures.reason(failure), false));
             }
-            if (System.nanoTime() - began > MAX_TURN.toNanos()) {
+            if (System.nanoTime() - began > MAX_BATCH_TIME.toNanos()) {
                 break;
             }
         }

@@ -35,7 +35,7 @@ final class LogPager {
 
     static LogPage page(LogFolder folder, FileQuery.Logs query) throws IOException {
         List<LogPage.Chunk> chunks = new ArrayList<>();
-        int room = PAGE_BYTES;
+        int bytesLeft = PAGE_BYTES;
         List<String> names = logsIn(folder, query.file());
         long unseen = names.stream()
                 .filter(name -> !query.offsets().containsKey(name))
@@ -50,15 +50,16 @@ final class LogPager {
                                 ? 0
                                 : startOfTail(file, (int) Math.min(query.tail(), TAILS_BYTES / unseen));
                 long unread = Math.max(0, file.size() - offset);
-                byte[] bytes = Channels.newInputStream(file.position(offset)).readNBytes((int) Math.min(room, unread));
+                byte[] bytes =
+                        Channels.newInputStream(file.position(offset)).readNBytes((int) Math.min(bytesLeft, unread));
                 if (bytes.length > 0 || (known == null && offset > 0)) {
                     chunks.add(new LogPage.Chunk(
                             name, Base64.getEncoder().encodeToString(bytes), offset, offset + bytes.length));
                 }
-                if (unread > room) {
+                if (unread > bytesLeft) {
                     return new LogPage(chunks, true);
                 }
-                room -= bytes.length;
+                bytesLeft -= bytes.length;
             }
         }
         return new LogPage(chunks, false);

@@ -12,8 +12,8 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.DamageException;
 import pintail.jobdriver.journal.JournalReader;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.journal.Summary;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
@@ -28,7 +28,7 @@ import tools.jackson.databind.util.RawValue;
 final class ResultsPager {
     private static final long PAGE_BYTES = 2 * Sizes.MIB;
     private static final int KEPT_JOURNALS = 16;
-    private static final Duration TIMINGS_TURN = Duration.ofMillis(250);
+    private static final Duration MAX_TIMINGS_TIME = Duration.ofMillis(250);
 
     /** Leaves room in the heap for the largest job beside them. */
     private static final long KEPT_RESULTS = 2_000_000;
@@ -37,12 +37,12 @@ final class ResultsPager {
     private final Map<LogFolder, JournalReader> kept = new LinkedHashMap<>();
 
     /** They go with the summary, which a reader replaces when a new driver has sealed the journal. */
-    private final Map<Summary, Timings> timings = new WeakHashMap<>();
+    private final Map<JournalSummary, ComponentTimings> timings = new WeakHashMap<>();
 
     /** The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size. */
     JsonNode page(LogFolder folder, FileQuery.Results query) throws IOException {
         return read(folder, journal -> {
-            Summary summary = journal.summary();
+            JournalSummary summary = journal.summary();
             ArrayNode results = Json.MAPPER.createArrayNode();
             long bytes = 0;
             int index = next(summary, query.from(), query);
@@ -73,8 +73,8 @@ final class ResultsPager {
     }
 
     private static ResultsPage totals(JournalReader journal, @Nullable Long next) {
-        Summary summary = journal.summary();
-        Summary.Spooled spooled = summary.spooled();
+        JournalSummary summary = journal.summary();
+        JournalSummary.Spooled spooled = summary.spooled();
         return new ResultsPage(
                 List.of(),
                 next,
@@ -84,14 +84,14 @@ final class ResultsPager {
                 journal.damage());
     }
 
-    private static int next(Summary summary, long from, FileQuery.Results query) {
+    private static int next(JournalSummary summary, long from, FileQuery.Results query) {
         return query.doneOnly() ? summary.nextSuccess(from) : summary.nextResult(from, query.failedOnly());
     }
 
     TimingsPage timings(LogFolder folder) throws IOException {
         return read(folder, journal -> {
-            Timings sums = timings.computeIfAbsent(journal.summary(), summary -> new Timings());
-            boolean whole = sums.catchUp(journal, TIMINGS_TURN);
+            ComponentTimings sums = timings.computeIfAbsent(journal.summary(), summary -> new ComponentTimings());
+            boolean whole = sums.catchUp(journal, MAX_TIMINGS_TIME);
             return new TimingsPage(sums.rows(), !whole);
         });
     }
@@ -103,7 +103,7 @@ final class ResultsPager {
     /** Damage that shows only when a result is fetched has the journal scanned afresh, which passes over it. */
     private <T> T read(LogFolder folder, Query<T> query) throws IOException {
         JournalReader known = kept.remove(folder);
-        makeRoom();
+        evictOldest();
         try {
             return readWith(known != null ? known : JournalReader.indexed(folder), query);
         } catch (DamageException hidden) {
@@ -121,7 +121,7 @@ final class ResultsPager {
         }
     }
 
-    private void makeRoom() {
+    private void evictOldest() {
         while (kept.size() >= KEPT_JOURNALS
                 || kept.values().stream()
                                 .mapToLong(journal -> journal.summary().results())

@@ -48,7 +48,7 @@ public final class EntryReader implements Closeable {
      * Null at the end of the file, and at a torn tail: a last line with no line feed. After a {@link DamageException},
      * the next call goes on behind the damage.
      */
-    public @Nullable Entry next() throws IOException {
+    public @Nullable JournalEntry next() throws IOException {
         Line line = lines.next();
         long overlong = 0;
         while (line != null && line.ending() == Ending.LIMIT) {
@@ -66,7 +66,7 @@ public final class EntryReader implements Closeable {
         }
         int length = overlong == 0 ? lengthBeforeChangedLineFeed(bytes) : -1;
         if (length > 0) {
-            Entry entry = parse(bytes, length);
+            JournalEntry entry = parse(bytes, length);
             moveTo(offset);
             return entry;
         }
@@ -95,8 +95,8 @@ public final class EntryReader implements Closeable {
         return -1;
     }
 
-    private Entry parse(byte[] bytes, int length) throws DamageException {
-        Entry.Kind kind = Entry.Kind.of(bytes[KIND_AT]);
+    private JournalEntry parse(byte[] bytes, int length) throws DamageException {
+        JournalEntry.Kind kind = JournalEntry.Kind.of(bytes[KIND_AT]);
         if (kind == null) {
             throw skip(length, "the record is of no known kind");
         }
@@ -106,12 +106,12 @@ public final class EntryReader implements Closeable {
             number = number * 10 + bytes[at] - '0';
         }
         offset += length + 1;
-        return new Entry(kind, number, Arrays.copyOfRange(bytes, at + 1, length));
+        return new JournalEntry(kind, number, Arrays.copyOfRange(bytes, at + 1, length));
     }
 
     /** For an entry that is known to have been written. */
-    public Entry require() throws IOException {
-        Entry entry = next();
+    public JournalEntry require() throws IOException {
+        JournalEntry entry = next();
         if (entry == null) {
             throw damaged("the file ends too early");
         }

@@ -55,7 +55,7 @@ public final class EntryWriter implements Closeable {
         out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
     }
 
-    public synchronized void append(Entry entry) throws IOException {
+    public synchronized void append(JournalEntry entry) throws IOException {
         byte[] label = (entry.kind().letter + " " + entry.number() + " ").getBytes(UTF_8);
         CRC32C checksum = new CRC32C();
         checksum.update(label);

@@ -34,7 +34,7 @@ public final class HeaderLine {
 
     private static boolean savedNone(LogFolder folder, int driver) throws IOException {
         try (EntryReader segment = new EntryReader(folder.segment(driver))) {
-            return !Header.of(segment.require(), folder.segment(driver), folder.work())
+            return !JournalHeader.of(segment.require(), folder.segment(driver), folder.work())
                     .savesHeaderLine();
         } catch (DamageException unknown) {
             return false;

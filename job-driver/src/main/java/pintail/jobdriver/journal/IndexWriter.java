@@ -14,18 +14,18 @@ final class IndexWriter implements Closeable {
     private static final int MAX_PACKED = 256 << 10;
 
     private final Path file;
-    private final Header header;
+    private final JournalHeader header;
     private JournalIndexBlock pending = new JournalIndexBlock(0);
     private @Nullable EntryWriter out;
     private boolean failed;
 
-    IndexWriter(Path file, Header header) {
+    IndexWriter(Path file, JournalHeader header) {
         this.file = file;
         this.header = header;
     }
 
     /** Returns whether so much is pending that the segment should be synced. */
-    boolean appended(Entry entry, int bytes) {
+    boolean appended(JournalEntry entry, int bytes) {
         pending.add(entry, bytes);
         return pending.packedBytes() >= MAX_PACKED;
     }
@@ -45,12 +45,12 @@ final class IndexWriter implements Closeable {
         pending = pending.next();
     }
 
-    private void write(Entry outline) throws IOException {
+    private void write(JournalEntry block) throws IOException {
         if (out == null) {
             out = new EntryWriter(file);
             out.append(header.entry());
         }
-        out.append(outline);
+        out.append(block);
         out.flush();
     }
 

@@ -19,7 +19,7 @@ import pintail.transport.local.DurableFiles;
  * @param segment this driver's own
  * @param guards for the other files that the job relies on
  */
-public record Journal(JournalReader past, Header header, EntryWriter segment, List<FileGuard> guards) {
+public record Journal(JournalReader past, JournalHeader header, EntryWriter segment, List<FileGuard> guards) {
     /**
      * Seals what earlier drivers wrote at its last whole record, and starts a new segment. A refusal writes nothing.
      *
@@ -38,7 +38,7 @@ public record Journal(JournalReader past, Header header, EntryWriter segment, Li
                 }
             }
             List<FileGuard> guards = guardsFor(past);
-            Header header = new Header(cluster, folder.work(), driver, past.lengths(), retryOf, true);
+            JournalHeader header = new JournalHeader(cluster, folder.work(), driver, past.lengths(), retryOf, true);
             EntryWriter segment =
                     new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
             segment.append(header.entry());
@@ -51,7 +51,7 @@ public record Journal(JournalReader past, Header header, EntryWriter segment, Li
     private static void requireResumable(JournalReader past, UUID cluster, int driver, long accepted)
             throws IOException {
         LogFolder folder = past.folder();
-        Header last = past.header();
+        JournalHeader last = past.header();
         if (last != null && !last.cluster().equals(cluster)) {
             throw new IOException(folder.segment(last.driver()) + " belongs to another cluster");
         }
@@ -66,7 +66,7 @@ public record Journal(JournalReader past, Header header, EntryWriter segment, Li
                     + " in " + folder.path() + ": "
                     + past.damage().stream().findFirst().orElse("the journal was removed or truncated"));
         }
-        Summary.Spooled spooled = past.summary().spooled();
+        JournalSummary.Spooled spooled = past.summary().spooled();
         if (spooled != null && Files.notExists(folder.spool(spooled.driver()))) {
             throw new IOException(folder.spool(spooled.driver()) + ", which held the job's items, is missing");
         }
@@ -79,7 +79,7 @@ public record Journal(JournalReader past, Header header, EntryWriter segment, Li
                 guards.add(new FileGuard(past.folder().segment(driver)));
             }
         }
-        Summary.Spooled spooled = past.summary().spooled();
+        JournalSummary.Spooled spooled = past.summary().spooled();
         if (spooled != null) {
             guards.add(new FileGuard(past.folder().spool(spooled.driver())));
         }

@@ -16,7 +16,7 @@ final class JournalIndexBlock {
 
     interface Visitor {
         /** Returns whether to go on. */
-        boolean visit(Entry.Kind kind, long number, long start, long end) throws IOException;
+        boolean visit(JournalEntry.Kind kind, long number, long start, long end) throws IOException;
     }
 
     /** Of the records from this offset on. */
@@ -24,7 +24,7 @@ final class JournalIndexBlock {
         this.start = start;
     }
 
-    void add(Entry entry, int bytes) {
+    void add(JournalEntry entry, int bytes) {
         long step = entry.number() - lastNumber;
         packed.write(entry.kind().letter);
         pack((step << 1) ^ (step >> 63));
@@ -54,20 +54,20 @@ final class JournalIndexBlock {
         return new JournalIndexBlock(start + length);
     }
 
-    Entry entry() {
-        return new Entry(
-                Entry.Kind.OUTLINE,
+    JournalEntry entry() {
+        return new JournalEntry(
+                JournalEntry.Kind.INDEX_BLOCK,
                 start,
                 ('"' + Base64.getEncoder().encodeToString(packed.toByteArray()) + '"').getBytes(UTF_8));
     }
 
     /** Returns whether the visitor went on to the end. */
-    static boolean replay(Entry outline, Visitor visitor) throws IOException {
-        byte[] json = outline.json();
+    static boolean replay(JournalEntry block, Visitor visitor) throws IOException {
+        byte[] json = block.json();
         Unpacker packed = new Unpacker(Base64.getDecoder().decode(Arrays.copyOfRange(json, 1, json.length - 1)));
         long number = 0;
-        for (long start = outline.number(); packed.at < packed.bytes.length; ) {
-            Entry.Kind kind = Entry.Kind.of((int) packed.next());
+        for (long start = block.number(); packed.at < packed.bytes.length; ) {
+            JournalEntry.Kind kind = JournalEntry.Kind.of((int) packed.next());
             long step = packed.next();
             number += (step >>> 1) ^ -(step & 1);
             long end = start + packed.next();

@@ -30,8 +30,8 @@ public final class JournalReader implements Closeable {
     private final SortedMap<Integer, Long> lengths = new TreeMap<>();
     private final Map<Integer, BasicFileAttributes> scanned = new HashMap<>();
     private final List<String> damage = new ArrayList<>();
-    private Summary summary = new Summary();
-    private Positions positions = new Positions();
+    private JournalSummary summary = new JournalSummary();
+    private ResultOffsets positions = new ResultOffsets();
     private SegmentLayout layout = SegmentLayout.NONE;
     private @Nullable EntryReader open;
     private int openDriver;
@@ -63,8 +63,8 @@ public final class JournalReader implements Closeable {
         if (!latest.equals(layout) || !onlyNewestHasGrown(present)) {
             close();
             layout = latest;
-            summary = new Summary();
-            positions = new Positions();
+            summary = new JournalSummary();
+            positions = new ResultOffsets();
             driverByStart.clear();
             lengths.clear();
             indexOffsets.clear();
@@ -109,12 +109,12 @@ public final class JournalReader implements Closeable {
         }
         long limit = sealedLength == null ? Long.MAX_VALUE : sealedLength;
         if (indexed && Files.isRegularFile(folder.index(driver))) {
-            known = new Skim(driver, start, known, Math.min(file.size(), limit)).run();
+            known = new IndexScan(driver, start, known, Math.min(file.size(), limit)).run();
         }
         EntryReader segment = segment(driver, known);
         for (long at = segment.offset(); at < limit; at = segment.offset()) {
             try {
-                Entry entry = sealedLength == null ? segment.next() : segment.require();
+                JournalEntry entry = sealedLength == null ? segment.next() : segment.require();
                 if (entry == null) {
                     break;
                 }
@@ -122,7 +122,7 @@ public final class JournalReader implements Closeable {
                     positions.add((int) entry.number(), start + at);
                 }
                 if (at == 0) {
-                    Header.of(entry, folder.segment(driver), folder.work());
+                    JournalHeader.of(entry, folder.segment(driver), folder.work());
                 }
             } catch (DamageException passedOver) {
                 note(IoFailures.reason(passedOver));
@@ -136,13 +136,13 @@ public final class JournalReader implements Closeable {
 
     /** Whether a sound header shows the segment to be another job's. */
     private boolean isForeign(int driver) throws IOException {
-        Entry first = null;
+        JournalEntry first = null;
         try {
             first = segment(driver, 0).require();
-            Header.of(first, folder.segment(driver), folder.work());
+            JournalHeader.of(first, folder.segment(driver), folder.work());
             return false;
         } catch (DamageException unsound) {
-            boolean foreign = first != null && first.kind() == Entry.Kind.HEADER;
+            boolean foreign = first != null && first.kind() == JournalEntry.Kind.HEADER;
             if (foreign) {
                 note(IoFailures.reason(unsound));
             }
@@ -157,13 +157,13 @@ public final class JournalReader implements Closeable {
     }
 
     /** Takes in the records of one segment from {@code known} to {@code limit}, as far as its index has them. */
-    private final class Skim implements JournalIndexBlock.Visitor {
+    private final class IndexScan implements JournalIndexBlock.Visitor {
         private final int driver;
         private final long base;
         private final long limit;
         private long known;
 
-        Skim(int driver, long base, long known, long limit) {
+        IndexScan(int driver, long base, long known, long limit) {
             this.driver = driver;
             this.base = base;
             this.known = known;
@@ -173,13 +173,13 @@ public final class JournalReader implements Closeable {
         /** Returns the offset from which the segment itself must be read. */
         long run() {
             try (EntryReader index = new EntryReader(folder.index(driver))) {
-                if (Header.of(index.require(), folder.index(driver), folder.work())
+                if (JournalHeader.of(index.require(), folder.index(driver), folder.work())
                                 .driver()
                         == driver) {
                     index.seek(indexOffsets.getOrDefault(driver, index.offset()));
-                    for (Entry outline = index.next();
-                            outline != null && JournalIndexBlock.replay(outline, this);
-                            outline = index.next()) {
+                    for (JournalEntry block = index.next();
+                            block != null && JournalIndexBlock.replay(block, this);
+                            block = index.next()) {
                         indexOffsets.put(driver, index.offset());
                     }
                 }
@@ -190,14 +190,14 @@ public final class JournalReader implements Closeable {
         }
 
         @Override
-        public boolean visit(Entry.Kind kind, long number, long start, long end) throws IOException {
+        public boolean visit(JournalEntry.Kind kind, long number, long start, long end) throws IOException {
             if (end <= known) {
                 return true;
             }
             if (start != known || end > limit) {
                 return false;
             }
-            if (kind == Entry.Kind.TOTAL
+            if (kind == JournalEntry.Kind.TOTAL
                     ? summary.add(segment(driver, start).require())
                     : summary.count(kind, number)) {
                 positions.add((int) number, base + start);
@@ -208,11 +208,11 @@ public final class JournalReader implements Closeable {
     }
 
     /** Of an index that the summary has a result for. It may find damage that the index hid, or that came later. */
-    public Entry result(long index) throws IOException {
+    public JournalEntry result(long index) throws IOException {
         long position = positions.of((int) index);
         Map.Entry<Long, Integer> start = requireNonNull(driverByStart.floorEntry(position));
         EntryReader segment = segment(start.getValue(), position - start.getKey());
-        Entry result = segment.require();
+        JournalEntry result = segment.require();
         if (result.number() != index) {
             throw segment.damaged("the record before it is not where it was written");
         }
@@ -235,7 +235,7 @@ public final class JournalReader implements Closeable {
         return folder;
     }
 
-    public Summary summary() {
+    public JournalSummary summary() {
         return summary;
     }
 
@@ -245,7 +245,7 @@ public final class JournalReader implements Closeable {
     }
 
     /** The newest sound one; null if there is none. */
-    public @Nullable Header header() {
+    public @Nullable JournalHeader header() {
         return layout.header();
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param header null if no segment has a sound one
  * @param drivers oldest first, with those after the header's, whose own headers are damaged
  */
-record SegmentLayout(@Nullable Header header, List<Integer> drivers) {
+record SegmentLayout(@Nullable JournalHeader header, List<Integer> drivers) {
     static final SegmentLayout NONE = new SegmentLayout(null, List.of());
 
     /** A segment without one whole line is that of a driver that never got going. */
@@ -20,9 +20,9 @@ record SegmentLayout(@Nullable Header header, List<Integer> drivers) {
         SortedSet<Integer> drivers = new TreeSet<>();
         for (int driver : folder.drivers()) {
             try (EntryReader segment = new EntryReader(folder.segment(driver))) {
-                Entry first = segment.next();
+                JournalEntry first = segment.next();
                 if (first != null) {
-                    Header header = Header.of(first, folder.segment(driver), folder.work());
+                    JournalHeader header = JournalHeader.of(first, folder.segment(driver), folder.work());
                     drivers.add(driver);
                     drivers.addAll(header.sealed().keySet());
                     return new SegmentLayout(header, List.copyOf(drivers));

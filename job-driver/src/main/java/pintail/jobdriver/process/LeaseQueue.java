@@ -29,19 +29,19 @@ public final class LeaseQueue {
     /** Items that are only given back return to the driver anyway when the process ends. */
     private static final long RETURNS_FLUSH_MILLIS = 150;
 
-    private final WorkerLeaseState book;
+    private final WorkerLeaseState leaseState;
     private final InstantSource clock;
     private final ProcessLog log;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition startable = lock.newCondition();
     private final Condition reportable = lock.newCondition();
-    private final Condition windingUp = lock.newCondition();
+    private final Condition stopping = lock.newCondition();
     private long plannedReportAt;
     private volatile int exitCode;
     private volatile boolean aborted;
 
-    public LeaseQueue(WorkerLeaseState book, InstantSource clock, ProcessLog log) {
-        this.book = book;
+    public LeaseQueue(WorkerLeaseState leaseState, InstantSource clock, ProcessLog log) {
+        this.leaseState = leaseState;
         this.clock = clock;
         this.log = log;
     }
@@ -50,16 +50,16 @@ public final class LeaseQueue {
         if (grant.dismissed()) {
             quit(WorkerExitCode.DISMISSED, "the job's error handler wants that");
         }
-        change(() -> book.receive(grant, driver));
+        change(() -> leaseState.receive(grant, driver));
     }
 
     /** Lets the items that are running end, and then ends the process as a failure, unless it is ending anyway. */
     public void quit(WorkerExitCode how, String why) {
         change(() -> {
-            if (!book.draining()) {
+            if (!leaseState.draining()) {
                 exitCode = how.exitCode();
                 log.note("this process ends, since " + why);
-                book.drain();
+                leaseState.drain();
             }
         });
     }
@@ -69,20 +69,20 @@ public final class LeaseQueue {
     }
 
     public void pipelineReady() {
-        change(book::pipelineReady);
+        change(leaseState::pipelineReady);
     }
 
     public void failInitialization(String reason) {
         log.note(reason);
-        change(() -> book.failInitialization(Texts.oneLine(reason)));
+        change(() -> leaseState.failInitialization(Texts.oneLine(reason)));
     }
 
     public void reconnected() {
-        change(book::reconnected);
+        change(leaseState::reconnected);
     }
 
     public void drain() {
-        change(book::drain);
+        change(leaseState::drain);
     }
 
     /** Drains, and voids every run that has not ended. It comes before any signal, so no signalled run can slip through. */
@@ -102,25 +102,25 @@ public final class LeaseQueue {
     }
 
     public void end(Lease lease, LeaseEvent event) {
-        change(() -> book.end(lease, event));
+        change(() -> leaseState.end(lease, event));
     }
 
     public boolean stopped() {
-        return read(book::stopped);
+        return read(leaseState::stopped);
     }
 
     public boolean jobHasResult() {
-        return read(book::jobHasResult);
+        return read(leaseState::jobHasResult);
     }
 
     /** Waits for leases to run. Empty means that there will be no more. */
     public List<Lease> take(int most) throws InterruptedException {
         lock.lock();
         try {
-            while (!book.canStart() && !book.stopped()) {
+            while (!leaseState.canStart() && !leaseState.stopped()) {
                 startable.await();
             }
-            return book.start(most);
+            return leaseState.start(most);
         } finally {
             lock.unlock();
         }
@@ -131,9 +131,9 @@ public final class LeaseQueue {
         lock.lock();
         try {
             for (int i = 0; i < ended.size(); i++) {
-                book.end(ended.get(i), events.get(i));
+                leaseState.end(ended.get(i), events.get(i));
             }
-            List<Lease> next = book.suspectIsNext() ? List.of() : book.start(most);
+            List<Lease> next = leaseState.suspectIsNext() ? List.of() : leaseState.start(most);
             wake();
             return next;
         } finally {
@@ -144,12 +144,12 @@ public final class LeaseQueue {
     public ProcessReport awaitReport() throws InterruptedException {
         lock.lock();
         try {
-            for (plannedReportAt = book.nextReportAt();
+            for (plannedReportAt = leaseState.nextReportAt();
                     plannedReportAt > clock.millis();
-                    plannedReportAt = book.nextReportAt()) {
+                    plannedReportAt = leaseState.nextReportAt()) {
                 var unused = reportable.await(plannedReportAt - clock.millis(), TimeUnit.MILLISECONDS);
             }
-            return book.report();
+            return leaseState.report();
         } finally {
             lock.unlock();
         }
@@ -162,21 +162,22 @@ public final class LeaseQueue {
     }
 
     public boolean awaitDrain(long millis) throws InterruptedException {
-        return awaitWindingUp(book::draining, millis);
+        return awaitStopping(leaseState::draining, millis);
     }
 
     /** Gives up if the driver does not answer soon. */
     public void awaitAcknowledgement() throws InterruptedException {
-        awaitWindingUp(() -> book.outstanding().allMatch(LeaseEvent.Returned.class::isInstance), RESULTS_FLUSH_MILLIS);
-        awaitWindingUp(() -> book.outstanding().findAny().isEmpty(), RETURNS_FLUSH_MILLIS);
+        awaitStopping(
+                () -> leaseState.outstanding().allMatch(LeaseEvent.Returned.class::isInstance), RESULTS_FLUSH_MILLIS);
+        awaitStopping(() -> leaseState.outstanding().findAny().isEmpty(), RETURNS_FLUSH_MILLIS);
     }
 
-    private boolean awaitWindingUp(BooleanSupplier done, long millis) throws InterruptedException {
+    private boolean awaitStopping(BooleanSupplier done, long millis) throws InterruptedException {
         lock.lock();
         try {
             long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
             while (!done.getAsBoolean() && nanos > 0) {
-                nanos = windingUp.awaitNanos(nanos);
+                nanos = stopping.awaitNanos(nanos);
             }
             return done.getAsBoolean();
         } finally {
@@ -205,14 +206,14 @@ public final class LeaseQueue {
 
     /** Only the threads that a change concerns, since this runs for every item. */
     private void wake() {
-        if (book.canStart() || book.stopped()) {
+        if (leaseState.canStart() || leaseState.stopped()) {
             startable.signalAll();
         }
-        if (book.nextReportAt() < plannedReportAt) {
+        if (leaseState.nextReportAt() < plannedReportAt) {
             reportable.signal();
         }
-        if (book.draining()) {
-            windingUp.signalAll();
+        if (leaseState.draining()) {
+            stopping.signalAll();
         }
     }
 }

@@ -30,23 +30,23 @@ public final class WorkerLeaseState {
     private static final long BATCH_WEIGHT = 256 * Sizes.KIB;
 
     /** Items that wait this long are behind long ones, and are better off in another process. */
-    private static final long HOARDING_MILLIS = 1000;
+    private static final long MAX_QUEUED_MILLIS = 1000;
 
     private static final long HURRIED_MILLIS = 5;
     private static final long RESULTS_MILLIS = 100;
     private static final long UNSETTLED_MILLIS = 250;
     private static final long HEARTBEAT_MILLIS = 1000;
 
-    private record Timed(Lease lease, long since) {}
+    private record TimedLease(Lease lease, long since) {}
 
-    private record Told(Lease lease, LeaseEvent event) {}
+    private record EndedLease(Lease lease, LeaseEvent event) {}
 
     private final InstantSource clock;
     private final PrefetchSizer prefetch;
-    private final Deque<Timed> waiting = new ArrayDeque<>();
-    private final Map<Long, Timed> running = new LinkedHashMap<>();
+    private final Deque<TimedLease> waiting = new ArrayDeque<>();
+    private final Map<Long, TimedLease> running = new LinkedHashMap<>();
     private Inbox leases = new Inbox();
-    private Outbox<Told> events = newOutbox();
+    private Outbox<EndedLease> events = newOutbox();
     private int unreadyPipelines;
     private int driver;
     private long version;
@@ -63,7 +63,7 @@ public final class WorkerLeaseState {
         unreadyPipelines = pipelines;
     }
 
-    private static Outbox<Told> newOutbox() {
+    private static Outbox<EndedLease> newOutbox() {
         return new Outbox<>(told -> SizeEstimates.of(told.event) + SizeEstimates.of(told.lease));
     }
 
@@ -82,7 +82,7 @@ public final class WorkerLeaseState {
             events.acknowledge(grant.events(), clock.millis());
         }
         for (Lease lease : leases.take(grant.leases())) {
-            waiting.add(new Timed(lease, clock.millis()));
+            waiting.add(new TimedLease(lease, clock.millis()));
         }
         if (stopped() || driverClosed) {
             giveBackWaiting();
@@ -95,15 +95,15 @@ public final class WorkerLeaseState {
         driver = newDriver;
         driverClosed = false;
         waiting.clear();
-        List<Told> endings = events.unacknowledged()
+        List<EndedLease> endings = events.unacknowledged()
                 .filter(told -> !(told.event instanceof LeaseEvent.Held))
                 .toList();
         leases = new Inbox();
         events = newOutbox();
         Stream.concat(
-                        endings.stream().map(Told::lease),
-                        running.values().stream().map(Timed::lease))
-                .forEach(lease -> events.add(new Told(lease, new LeaseEvent.Held(lease))));
+                        endings.stream().map(EndedLease::lease),
+                        running.values().stream().map(TimedLease::lease))
+                .forEach(lease -> events.add(new EndedLease(lease, new LeaseEvent.Held(lease))));
         endings.forEach(events::add);
     }
 
@@ -141,7 +141,7 @@ public final class WorkerLeaseState {
         return !waiting.isEmpty() && isSuspect(waiting.element());
     }
 
-    private static boolean isSuspect(Timed timed) {
+    private static boolean isSuspect(TimedLease timed) {
         return timed.lease.item().suspect();
     }
 
@@ -150,7 +150,7 @@ public final class WorkerLeaseState {
         List<Lease> started = new ArrayList<>();
         for (long weight = 0; started.size() < most && weight < BATCH_WEIGHT && canStart(); ) {
             Lease lease = waiting.remove().lease;
-            running.put(lease.id(), new Timed(lease, clock.millis()));
+            running.put(lease.id(), new TimedLease(lease, clock.millis()));
             started.add(lease);
             weight += lease.item().text().length();
         }
@@ -160,12 +160,12 @@ public final class WorkerLeaseState {
     public void end(Lease lease, LeaseEvent event) {
         prefetch.ran(clock.millis() - requireNonNull(running.remove(lease.id())).since);
         jobHasResult |= event instanceof LeaseEvent.Finished;
-        events.add(new Told(lease, event));
+        events.add(new EndedLease(lease, event));
     }
 
     private void giveBackWaiting() {
-        for (Timed timed : waiting) {
-            events.add(new Told(timed.lease, new LeaseEvent.Returned(timed.lease.id(), false)));
+        for (TimedLease timed : waiting) {
+            events.add(new EndedLease(timed.lease, new LeaseEvent.Returned(timed.lease.id(), false)));
         }
         waiting.clear();
     }
@@ -189,7 +189,7 @@ public final class WorkerLeaseState {
 
     public ProcessReport report() {
         long now = clock.millis();
-        if (!waiting.isEmpty() && now - waiting.element().since > HOARDING_MILLIS) {
+        if (!waiting.isEmpty() && now - waiting.element().since > MAX_QUEUED_MILLIS) {
             giveBackWaiting();
             prefetch.forget();
         }
@@ -201,14 +201,15 @@ public final class WorkerLeaseState {
                 ready && !draining ? prefetch.running() + prefetch.waiting() : 0,
                 running.values().stream().mapToLong(timed -> now - timed.since).sum(),
                 initializationFailure);
-        Slice<Told> slice = events.nextSlice();
+        Slice<EndedLease> slice = events.nextSlice();
         return new ProcessReport(
                 driver,
                 ++version,
                 status,
                 leases.receipt(),
                 new Slice<>(
-                        slice.first(), slice.entries().stream().map(Told::event).toList()));
+                        slice.first(),
+                        slice.entries().stream().map(EndedLease::event).toList()));
     }
 
     /** Whether it will never start another item. */
@@ -226,6 +227,6 @@ public final class WorkerLeaseState {
 
     /** What the driver has yet to acknowledge, and still may. */
     public Stream<LeaseEvent> outstanding() {
-        return driverClosed ? Stream.empty() : events.unacknowledged().map(Told::event);
+        return driverClosed ? Stream.empty() : events.unacknowledged().map(EndedLease::event);
     }
 }

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Passes while the program lives. The first check waits out the time in which a wrong command line would end it. */
 record AliveProbe(MonitoredInstance instance) implements Probe {
-    private static final Duration PROBATION = Duration.ofSeconds(1);
+    private static final Duration MIN_UPTIME = Duration.ofSeconds(1);
 
     @Override
     public ProbeResult check() throws InterruptedException {
@@ -13,7 +13,7 @@ record AliveProbe(MonitoredInstance instance) implements Probe {
         if (program == null) {
             return ProbeResult.failed("a service that runs elsewhere needs a check command or a check URL");
         }
-        return program.waitFor(PROBATION.minus(instance.age()).toNanos(), TimeUnit.NANOSECONDS)
+        return program.waitFor(MIN_UPTIME.minus(instance.age()).toNanos(), TimeUnit.NANOSECONDS)
                 ? ProbeResult.failed("the program exited with code " + program.exitValue())
                 : ProbeResult.PASSED;
     }

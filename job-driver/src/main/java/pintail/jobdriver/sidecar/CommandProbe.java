@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.CommandRun;
-import pintail.jobdriver.child.JavaChild;
+import pintail.jobdriver.child.JdkChildProcess;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.child.Tail;
+import pintail.jobdriver.child.TailBuffer;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
@@ -49,8 +49,8 @@ final class CommandProbe implements Probe {
         CommandProcesses processes = new CommandProcesses(builder);
         Process process = builder.start();
         // Checks repeat for ever, and would bury what the program writes.
-        CommandRun run = new CommandRun(new JavaChild(process), processes, buffer, ProcessLog.NONE);
-        Tail stdout = new Tail(MAX_BYTES);
+        CommandRun run = new CommandRun(new JdkChildProcess(process), processes, buffer, ProcessLog.NONE);
+        TailBuffer stdout = new TailBuffer(MAX_BYTES);
         var bounds = new CommandRun.Bounds(timeout, Long.MAX_VALUE, BackgroundProcesses.Timeouts.DEFAULT, () -> false);
         boolean exited = false;
         try {

@@ -31,14 +31,16 @@ final class HealthReporter implements AutoCloseable {
     private volatile @Nullable BrokerLink link;
     private volatile boolean stopped;
 
-    HealthReporter(InstanceStartupConfig brief, InstanceReport first, ProcessLog log) {
+    HealthReporter(InstanceStartupConfig config, InstanceReport first, ProcessLog log) {
         report = first;
         Threads.start("reporter", () -> {
             try {
-                connect(brief.broker(), log);
-                if (link != null && brief.spec().hasPinger()) {
+                connect(config.broker(), log);
+                if (link != null && config.spec().hasPinger()) {
                     link.listen(
-                            QueueAddress.process(brief.share()), ServiceCounts.class, answer -> take(answer.message()));
+                            QueueAddress.process(config.share()),
+                            ServiceCounts.class,
+                            answer -> take(answer.message()));
                 }
 
                 repeat();

@@ -28,7 +28,7 @@ import pintail.uima.Frame;
 /** Asks a user's pinger, whose JVM it keeps from one check to the next and replaces when that dies or hangs. */
 final class PingerProbe implements Probe {
     /** A JVM's start and a pinger's init may span several checks, each of which waits this long for them. */
-    private static final Duration GLANCE = Duration.ofSeconds(3);
+    private static final Duration START_WAIT = Duration.ofSeconds(3);
 
     private static final Duration MIN_TIME_TO_START = Duration.ofMinutes(1);
     private static final long STOP_MILLIS = 1000;
@@ -62,14 +62,14 @@ final class PingerProbe implements Probe {
     public ProbeResult check() throws InterruptedException {
         Supplier<ServiceCounts> newest;
         try {
-            newest = counts.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+            newest = counts.get(START_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException silent) {
             return ProbeResult.failed("the pinger waits to hear from the head");
         }
         Jvm running = jvm == null ? start(newest.get().registration()) : jvm;
         jvm = running;
         while (!ready) {
-            Frame frame = running.frames.poll(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+            Frame frame = running.frames.poll(START_WAIT.toMillis(), TimeUnit.MILLISECONDS);
             if (frame == null) {
                 Duration limit = Collections.max(List.of(MIN_TIME_TO_START, check.timeout()));
                 return System.nanoTime() - running.startedNanos < limit.toNanos()
@@ -153,7 +153,7 @@ final class PingerProbe implements Probe {
     private ProbeResult lost(Jvm ended, Frame last) throws InterruptedException {
         String why = last.kind() == Frame.Kind.FATAL
                 ? "the pinger stopped: " + last.text(0)
-                : "the pinger's JVM " + ended.userJvmProcess.how(last);
+                : "the pinger's JVM " + ended.userJvmProcess.describeExit(last);
         ProbeResult result = discard(ended, ProbeResult.failed(why));
         if (!everLoaded) {
             throw Refusal.invalid(why);

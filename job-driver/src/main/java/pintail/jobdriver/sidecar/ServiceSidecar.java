@@ -17,7 +17,7 @@ public final class ServiceSidecar implements AutoCloseable {
     private static final Duration LOCK_RETRY = Duration.ofMillis(500);
 
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final InstanceStartupConfig brief;
+    private final InstanceStartupConfig config;
     private final ProcessLog log;
     private final HealthReporter reporter;
     private @Nullable InstanceLock lock;
@@ -26,20 +26,20 @@ public final class ServiceSidecar implements AutoCloseable {
     private volatile @Nullable Thread checker;
 
     /** Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background. */
-    public ServiceSidecar(InstanceStartupConfig brief, ProcessLog log) {
-        this.brief = brief;
+    public ServiceSidecar(InstanceStartupConfig config, ProcessLog log) {
+        this.config = config;
         this.log = log;
-        reporter = new HealthReporter(brief, tryToStart(), log);
+        reporter = new HealthReporter(config, tryToStart(), log);
         startChecks();
     }
 
     private InstanceReport tryToStart() {
-        String file = brief.spec().lock();
+        String file = config.spec().lock();
         boolean noted = lockedOut;
         lockedOut = false;
         try {
             if (lock == null && file != null) {
-                lock = new InstanceLock(file, brief.context());
+                lock = new InstanceLock(file, config.context());
             }
             if (lock != null && !lock.tryTake()) {
                 lockedOut = true;
@@ -49,7 +49,7 @@ public final class ServiceSidecar implements AutoCloseable {
                 }
                 return new InstanceReport(null, null, new InstanceReport.Checks(0, 0, 0, note, null, null), null, true);
             }
-            MonitoredInstance started = MonitoredInstance.start(brief.spec(), brief.context(), lock);
+            MonitoredInstance started = MonitoredInstance.start(config.spec(), config.context(), lock);
             instance = started;
             return started.report(InstanceReport.Checks.NONE);
         } catch (Refusal unrunnable) {
@@ -59,7 +59,7 @@ public final class ServiceSidecar implements AutoCloseable {
 
     private void startChecks() {
         MonitoredInstance started = instance;
-        checker = started == null ? null : check(started, brief.spec(), reporter, log);
+        checker = started == null ? null : check(started, config.spec(), reporter, log);
     }
 
     private synchronized void retryUnlessStopped() {
@@ -81,7 +81,7 @@ public final class ServiceSidecar implements AutoCloseable {
                 : Probe.of(spec.check(), instance);
         return Threads.start("checks", () -> {
             try {
-                new Checker(probe, spec, log, checks -> reporter.offer(instance.report(checks))).run();
+                new HealthChecker(probe, spec, log, checks -> reporter.offer(instance.report(checks))).run();
             } catch (Refusal unrunnable) {
                 reporter.offer(launchFailure(unrunnable, log));
             }
@@ -103,14 +103,14 @@ public final class ServiceSidecar implements AutoCloseable {
 
     /** For a SIGTERM, which the agent sends to the program too. */
     public synchronized void stop() {
-        fallSilent();
+        stopReporting();
         if (instance != null) {
             instance.terminateIfOverlooked();
         }
         stopped.countDown();
     }
 
-    private void fallSilent() {
+    private void stopReporting() {
         reporter.stop();
         if (checker != null) {
             checker.interrupt();
@@ -120,7 +120,7 @@ public final class ServiceSidecar implements AutoCloseable {
     /** May block for as long as a send does. */
     @Override
     public void close() {
-        fallSilent();
+        stopReporting();
         reporter.close();
         try {
             if (checker != null) {

@@ -6,21 +6,21 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.driver.Storage;
-import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.journal.JournalEntry;
 import pintail.jobdriver.journal.JournalReader;
-import pintail.jobdriver.journal.Summary;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemResult;
 
 /** A driver's storage in the job's log folder: the journal, and the spool that a {@link Spooler} fills. */
-public final class FolderStorage implements Storage {
+public final class FolderStorage implements DriverStorage {
     private static final long VERIFY_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Journal journal;
     private final Consumer<ItemResult> onFailure;
-    private final Summary past;
+    private final JournalSummary past;
     private final Set<Long> claimed = new HashSet<>();
     private @Nullable SpoolReader spool;
     private long nextIndex;
@@ -34,10 +34,10 @@ public final class FolderStorage implements Storage {
     }
 
     /** Call it before the spooler starts, which reads the same journal. */
-    public Past past() throws IOException {
+    public Recovered past() throws IOException {
         int failure = past.nextResult(0, true);
         try (JournalReader earlier = journal.past()) {
-            return new Past(
+            return new Recovered(
                     earlier.newestDriver() > 0,
                     past.counts(),
                     failure < 0 ? null : earlier.result(failure).value(ItemResult.class));
@@ -47,7 +47,7 @@ public final class FolderStorage implements Storage {
     @Override
     public Item nextItem() throws IOException {
         if (spool == null) {
-            Summary.Spooled spooled = past.spooled();
+            JournalSummary.Spooled spooled = past.spooled();
             spool = new SpoolReader(
                     journal.folder(),
                     spooled != null ? spooled.driver() : journal.header().driver());
@@ -57,12 +57,12 @@ public final class FolderStorage implements Storage {
             if (past.hasResult(index) || claimed.remove(index)) {
                 continue;
             }
-            Entry entry = spool.item(index);
+            JournalEntry entry = spool.item(index);
             if (entry == null) {
                 throw spool.damage();
             }
             // In an earlier driver's spool, an item may be marked as settled by a result that has been lost since.
-            if (entry.kind() == Entry.Kind.ITEM || past.spooled() != null) {
+            if (entry.kind() == JournalEntry.Kind.ITEM || past.spooled() != null) {
                 return new Item(index, entry.value(String.class), past.triesOf(index));
             }
         }
@@ -76,22 +76,23 @@ public final class FolderStorage implements Storage {
 
     @Override
     public void accept(ItemResult result) throws IOException {
-        Entry.Kind kind = result.status() == ItemResult.Status.DONE ? Entry.Kind.DONE : Entry.Kind.FAILED;
-        journal.segment().append(Entry.of(kind, result.index(), result));
+        JournalEntry.Kind kind =
+                result.status() == ItemResult.Status.DONE ? JournalEntry.Kind.DONE : JournalEntry.Kind.FAILED;
+        journal.segment().append(JournalEntry.of(kind, result.index(), result));
         anyAccepted = true;
-        if (kind == Entry.Kind.FAILED) {
+        if (kind == JournalEntry.Kind.FAILED) {
             onFailure.accept(result);
         }
     }
 
     @Override
     public void noteRetry(Item item) throws IOException {
-        journal.segment().append(Entry.of(Entry.Kind.RETRIED, item.index(), item.tries()));
+        journal.segment().append(JournalEntry.of(JournalEntry.Kind.RETRIED, item.index(), item.tries()));
     }
 
     @Override
     public void notePreemption(Item item) throws IOException {
-        journal.segment().append(Entry.of(Entry.Kind.PREEMPTED, item.index(), item.tries()));
+        journal.segment().append(JournalEntry.of(JournalEntry.Kind.PREEMPTED, item.index(), item.tries()));
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.files.IoFailures;
@@ -41,7 +41,7 @@ final class GeneratorSource implements Source {
     @Override
     public void read(Sink sink) throws IOException, InterruptedException {
         Process generator = start();
-        Stderr stderr = new Stderr(log);
+        StderrCopier stderr = new StderrCopier(log);
         Thread follower = stderr.follow(generator.getErrorStream());
         try (InputStream output = new FilterInputStream(generator.getInputStream()) {
             @Override

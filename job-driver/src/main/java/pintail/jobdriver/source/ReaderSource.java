@@ -5,13 +5,13 @@ import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.uima.DriverUserJvm;
 
 /** The CASes of a UIMA collection reader. */
-public record ReaderSource(DriverUserJvm guest) implements Source {
+public record ReaderSource(DriverUserJvm userJvm) implements Source {
     @Override
     public void read(Sink sink) throws IOException, InterruptedException {
-        guest.startReading();
-        for (CasItem item = guest.nextItem(); item != null; item = guest.nextItem()) {
+        userJvm.startReading();
+        for (CasItem item = userJvm.nextItem(); item != null; item = userJvm.nextItem()) {
             sink.add(item.text());
-            if (!guest.hasItemAtHand()) {
+            if (!userJvm.hasItemAtHand()) {
                 sink.pausing();
             }
         }
@@ -19,6 +19,6 @@ public record ReaderSource(DriverUserJvm guest) implements Source {
 
     @Override
     public void abandon() {
-        guest.expectEnd();
+        userJvm.expectEnd();
     }
 }

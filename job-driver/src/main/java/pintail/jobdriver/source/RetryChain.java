@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.journal.Entry;
-import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.JournalEntry;
+import pintail.jobdriver.journal.JournalHeader;
 import pintail.jobdriver.journal.JournalReader;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.journal.Summary;
 import pintail.protocol.work.WorkFolder;
 
 /**
@@ -37,14 +37,14 @@ final class RetryChain implements Closeable {
                 journal.refresh();
                 journals.add(journal);
                 takeItemsOf(journal);
-                Header header = journal.header();
+                JournalHeader header = journal.header();
                 folder = header == null || (whole != null && journal.damage().isEmpty()) ? null : header.retryOf();
             }
         }
     }
 
     private void takeItemsOf(JournalReader journal) throws IOException {
-        Summary.Spooled spooled = journal.summary().spooled();
+        JournalSummary.Spooled spooled = journal.summary().spooled();
         if (spooled != null && whole == null) {
             SavedItems items = new SavedItems(journal, spooled);
             if ((!needsHeaderLine || items.hasHeaderLine()) && items.whole()) {
@@ -69,10 +69,10 @@ final class RetryChain implements Closeable {
         return journals.stream().map(journal -> journal.folder().path()).toList();
     }
 
-    Optional<Entry> successOf(long index, String item) throws IOException {
+    Optional<JournalEntry> successOf(long index, String item) throws IOException {
         for (JournalReader journal : journals) {
             if (journal.summary().succeeded(index)) {
-                Entry result = journal.result(index);
+                JournalEntry result = journal.result(index);
                 if (Spooler.isResultOf(result, item)) {
                     return Optional.of(result);
                 }

@@ -5,20 +5,20 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.DamageException;
-import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.HeaderLine;
+import pintail.jobdriver.journal.JournalEntry;
 import pintail.jobdriver.journal.JournalReader;
-import pintail.jobdriver.journal.Summary;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.protocol.files.IoFailures;
 
 /** The items of a job that read its source to the end: from its spool, or where that is damaged, from its results. */
 final class SavedItems implements Source, Closeable {
     private final JournalReader journal;
-    private final Summary.Spooled spooled;
+    private final JournalSummary.Spooled spooled;
     private @Nullable SpoolReader spool;
     private String damage = "";
 
-    SavedItems(JournalReader journal, Summary.Spooled spooled) {
+    SavedItems(JournalReader journal, JournalSummary.Spooled spooled) {
         this.journal = journal;
         this.spooled = spooled;
     }
@@ -73,7 +73,7 @@ final class SavedItems implements Source, Closeable {
             if (spool == null) {
                 spool = new SpoolReader(journal.folder(), spooled.driver());
             }
-            Entry saved = spool.item(index);
+            JournalEntry saved = spool.item(index);
             if (saved != null) {
                 return saved.value(String.class);
             }

@@ -6,9 +6,9 @@ import java.nio.file.Path;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.DamageException;
-import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.EntryReader;
-import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.JournalEntry;
+import pintail.jobdriver.journal.JournalHeader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.files.IoFailures;
 
@@ -17,7 +17,7 @@ final class SpoolReader implements Closeable {
     private final EntryReader records;
     private final Path file;
     private final UUID work;
-    private @Nullable Entry ahead;
+    private @Nullable JournalEntry ahead;
     private boolean foreign;
     private String damage = "";
 
@@ -29,12 +29,12 @@ final class SpoolReader implements Closeable {
 
     /** Null if the item's record is lost. Indexes must rise, and be of items that are known to have been written. */
     @Nullable
-    Entry item(long index) throws IOException {
+    JournalEntry item(long index) throws IOException {
         while (!foreign && (ahead == null || ahead.number() < index)) {
             long at = records.offset();
             try {
-                Entry entry = records.require();
-                if (entry.kind() == Entry.Kind.HEADER) {
+                JournalEntry entry = records.require();
+                if (entry.kind() == JournalEntry.Kind.HEADER) {
                     checkOwner(entry);
                 } else {
                     ahead = entry;
@@ -49,9 +49,9 @@ final class SpoolReader implements Closeable {
         return !foreign && ahead != null && ahead.number() == index ? ahead : null;
     }
 
-    private void checkOwner(Entry header) throws IOException {
+    private void checkOwner(JournalEntry header) throws IOException {
         try {
-            Header.of(header, file, work);
+            JournalHeader.of(header, file, work);
         } catch (DamageException ofAnotherJob) {
             foreign = true;
             throw ofAnotherJob;

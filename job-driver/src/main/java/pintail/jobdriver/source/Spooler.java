@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.command.OutputClaims;
-import pintail.jobdriver.driver.Storage;
-import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.journal.EntryWriter;
 import pintail.jobdriver.journal.FileGuard;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.journal.JournalEntry;
 import pintail.jobdriver.journal.JournalReader;
-import pintail.jobdriver.journal.Summary;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.text.CasItem;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ItemLimits;
@@ -40,7 +40,7 @@ public final class Spooler {
     private static final long ANNOUNCE_NANOS = Duration.ofMillis(500).toNanos();
 
     public interface Listener {
-        void supplied(Storage.Supply supply);
+        void supplied(DriverStorage.SourceProgress supply);
 
         void failed(Outcome outcome);
     }
@@ -64,8 +64,8 @@ public final class Spooler {
     }
 
     public void run() {
-        Summary past = journal.past().summary();
-        Summary.Spooled spooled = past.spooled();
+        JournalSummary past = journal.past().summary();
+        JournalSummary.Spooled spooled = past.spooled();
         try {
             if (spooled != null && spec.header()) {
                 // Without the names every item would fail, so the job ends here with the cause.
@@ -74,7 +74,8 @@ public final class Spooler {
             listener.supplied(
                     spooled == null
                             ? spool()
-                            : new Storage.Supply(spooled.items() - past.results(), true, past.carried() > 0));
+                            : new DriverStorage.SourceProgress(
+                                    spooled.items() - past.results(), true, past.carried() > 0));
         } catch (Refusal refusal) {
             fail(refusal.getMessage());
         } catch (IOException failure) {
@@ -97,7 +98,7 @@ public final class Spooler {
         source.abandon();
     }
 
-    private Storage.Supply spool() throws IOException, InterruptedException {
+    private DriverStorage.SourceProgress spool() throws IOException, InterruptedException {
         int driver = journal.header().driver();
         try (JournalReader past = journal.past();
                 RetryChain retryChain = new RetryChain(spec.retryOf(), spec.header());
@@ -107,7 +108,7 @@ public final class Spooler {
                     .toList();
             Optional<PipedInput> piped = pipedInput();
             Optional<SavedItems> saved = retryChain.savedItems();
-            Filling filling = new Filling(spool, retryChain, saved.isEmpty() && spec.header());
+            SpoolSink filling = new SpoolSink(spool, retryChain, saved.isEmpty() && spec.header());
             if (saved.isPresent()) {
                 if (spec.header()) {
                     HeaderLine.save(journal.folder().path(), saved.get().headerLine());
@@ -130,11 +131,11 @@ public final class Spooler {
                 spool.sync();
                 journal.guards().add(new FileGuard(journal.folder().spool(driver)));
                 DurableFiles.syncFolder(journal.folder().path());
-                journal.segment().append(Entry.of(Entry.Kind.TOTAL, filling.items, driver));
+                journal.segment().append(JournalEntry.of(JournalEntry.Kind.TOTAL, filling.items, driver));
                 journal.segment().sync();
             }
             piped.ifPresent(input -> input.keepIn(journal.folder().path(), folders));
-            return new Storage.Supply(filling.toRun, true, filling.carried);
+            return new DriverStorage.SourceProgress(filling.toRun, true, filling.carried);
         }
     }
 
@@ -144,7 +145,7 @@ public final class Spooler {
                 : Optional.empty();
     }
 
-    private final class Filling implements Source.Sink {
+    private final class SpoolSink implements Source.Sink {
         private final EntryWriter spool;
         private final RetryChain retryChain;
         private final boolean savesFiles =
@@ -156,7 +157,7 @@ public final class Spooler {
         private long announcedAt = System.nanoTime();
         private boolean carried = journal.past().summary().carried() > 0;
 
-        Filling(EntryWriter spool, RetryChain retryChain, boolean atHeading) {
+        SpoolSink(EntryWriter spool, RetryChain retryChain, boolean atHeading) {
             this.spool = spool;
             this.retryChain = retryChain;
             this.atHeading = atHeading;
@@ -178,7 +179,7 @@ public final class Spooler {
             anyItem = true;
             requireAsSaved(items, item);
             boolean settled = settle(items, item);
-            spool.append(Entry.of(settled ? Entry.Kind.SETTLED : Entry.Kind.ITEM, items++, item));
+            spool.append(JournalEntry.of(settled ? JournalEntry.Kind.SETTLED : JournalEntry.Kind.ITEM, items++, item));
             toRun += settled ? 0 : 1;
             if (System.nanoTime() - announcedAt > ANNOUNCE_NANOS) {
                 pausing();
@@ -203,14 +204,14 @@ public final class Spooler {
                 }
                 return true;
             }
-            Optional<Entry> success = retryChain.successOf(index, item);
+            Optional<JournalEntry> success = retryChain.successOf(index, item);
             if (success.isPresent()) {
                 if (savesFiles) {
                     claimOutput(success.get().value(ItemResult.class));
                 }
                 journal.segment()
-                        .append(new Entry(
-                                Entry.Kind.CARRIED, index, success.get().json()));
+                        .append(new JournalEntry(
+                                JournalEntry.Kind.CARRIED, index, success.get().json()));
                 carried = true;
             }
             return success.isPresent();
@@ -235,18 +236,18 @@ public final class Spooler {
             if (toRun > announced && !(savesFiles && retryChain.hasSuccessFrom(items))) {
                 announced = toRun;
                 spool.flush();
-                listener.supplied(new Storage.Supply(toRun, false, carried));
+                listener.supplied(new DriverStorage.SourceProgress(toRun, false, carried));
             }
         }
     }
 
     /** Null for a UIMA item, whose result holds only its name. */
-    static @Nullable String itemOf(Entry result) {
+    static @Nullable String itemOf(JournalEntry result) {
         ItemOfResult known = result.value(ItemOfResult.class);
         return known.digest() == null ? known.item() : null;
     }
 
-    static boolean isResultOf(Entry result, String item) {
+    static boolean isResultOf(JournalEntry result, String item) {
         ItemOfResult known = result.value(ItemOfResult.class);
         return known.digest() == null
                 ? known.item().equals(item)

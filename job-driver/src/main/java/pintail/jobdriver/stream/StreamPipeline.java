@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.Pipeline;
-import pintail.jobdriver.stream.Worker.News;
-import pintail.jobdriver.stream.Worker.Turn;
+import pintail.jobdriver.stream.StreamWorker.Request;
+import pintail.jobdriver.stream.StreamWorker.Signal;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.items.Item;
@@ -48,22 +48,22 @@ public final class StreamPipeline implements Pipeline {
     private final LeaseQueue leaseQueue;
     private final ProcessLog log;
     private final ProcessBuilder builder;
-    private @Nullable Worker worker;
+    private @Nullable StreamWorker worker;
     private int starts;
     private volatile boolean hintDue = true;
 
     /** Refuses a program that is missing. */
     public StreamPipeline(
-            JobStartupConfig brief, ItemInputMode.Stream delivery, LeaseQueue leaseQueue, ProcessLog log) {
+            JobStartupConfig config, ItemInputMode.Stream delivery, LeaseQueue leaseQueue, ProcessLog log) {
         this.delivery = delivery;
         this.leaseQueue = leaseQueue;
         this.log = log;
         most = delivery.itemsAtOnce();
-        grace = brief.stopTimeout();
-        timeout = brief.spec().failures().itemTimeout();
-        ProgramLauncher launcher = new ProgramLauncher(brief.context());
+        grace = config.stopTimeout();
+        timeout = config.spec().failures().itemTimeout();
+        ProgramLauncher launcher = new ProgramLauncher(config.context());
         builder = launcher.builder()
-                .command(launcher.commandOf(brief.program()))
+                .command(launcher.commandOf(config.program()))
                 .redirectInput(ProcessBuilder.Redirect.PIPE);
     }
 
@@ -73,7 +73,7 @@ public final class StreamPipeline implements Pipeline {
             leaseQueue.pipelineReady();
         }
         for (List<Lease> leases = leaseQueue.take(most); !leases.isEmpty(); leases = leaseQueue.take(most)) {
-            Worker fit = workerFor(leases.get(0).item());
+            StreamWorker fit = workerFor(leases.get(0).item());
             if (fit == null) {
                 leases.forEach(lease -> leaseQueue.end(lease, new LeaseEvent.Returned(lease.id(), false)));
             } else {
@@ -81,12 +81,12 @@ public final class StreamPipeline implements Pipeline {
             }
         }
         if (worker != null) {
-            windUp(worker);
+            shutDown(worker);
         }
     }
 
     /** A worker may write what it has gathered at the end of its input, so it matters how that goes. */
-    private void windUp(Worker idle) throws InterruptedException {
+    private void shutDown(StreamWorker idle) throws InterruptedException {
         worker = null;
         boolean hasOutput = idle.used() && idle.alive();
         idle.endInput();
@@ -103,15 +103,15 @@ public final class StreamPipeline implements Pipeline {
     }
 
     /** Null if there can be none, because the process is stopping or has failed. */
-    private @Nullable Worker workerFor(Item item) throws InterruptedException {
-        Worker current = worker;
+    private @Nullable StreamWorker workerFor(Item item) throws InterruptedException {
+        StreamWorker current = worker;
         if (current != null && !current.alive()) {
-            if (bury(current, initialized()).isEmpty()) {
+            if (explainDeath(current, initialized()).isEmpty()) {
                 return null;
             }
         } else if (current != null && current.used() && item.tries().deaths() > 1) {
             // On its last chance, an item must not pay for what earlier ones did to the worker.
-            windUp(current);
+            shutDown(current);
         }
         return worker != null ? worker : start();
     }
@@ -120,67 +120,67 @@ public final class StreamPipeline implements Pipeline {
         return delivery.ready() || leaseQueue.jobHasResult();
     }
 
-    private @Nullable Worker start() throws InterruptedException {
+    private @Nullable StreamWorker start() throws InterruptedException {
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(++starts));
-        Worker started;
+        StreamWorker started;
         try {
-            started = new Worker(builder, delivery, this::answered, log);
+            started = new StreamWorker(builder, delivery, this::answered, log);
         } catch (IOException failure) {
             leaseQueue.failInitialization(ProgramLauncher.whyNotStarted(builder, failure));
             return null;
         }
         worker = started;
         long since = System.nanoTime();
-        News signal = delivery.ready() ? News.NOTHING_YET : News.READY;
-        while (signal == News.NOTHING_YET && !leaseQueue.stopped()) {
+        Signal signal = delivery.ready() ? Signal.NOTHING_YET : Signal.READY;
+        while (signal == Signal.NOTHING_YET && !leaseQueue.stopped()) {
             signal = started.poll();
             hint(since, "the line {\"ready\": true}");
         }
-        if (signal == News.GONE) {
-            var unused = bury(started, false);
+        if (signal == Signal.GONE) {
+            var unused = explainDeath(started, false);
         }
-        return signal == News.READY ? started : null;
+        return signal == Signal.READY ? started : null;
     }
 
     /** Watches over the worker for as long as {@link #answered} finds it more to do. */
-    private void serve(Worker serving, List<Lease> leases) throws InterruptedException {
+    private void serve(StreamWorker serving, List<Lease> leases) throws InterruptedException {
         serving.send(leases);
-        for (News news = serving.poll(); news != News.IDLE; news = serving.poll()) {
-            if (news == News.GONE) {
+        for (Signal signal = serving.poll(); signal != Signal.IDLE; signal = serving.poll()) {
+            if (signal == Signal.GONE) {
                 died(serving);
                 return;
             }
-            Turn begun = leaseQueue.aborted() ? serving.withdraw(SHORT_ITEM) : null;
+            Request begun = leaseQueue.aborted() ? serving.withdraw(SHORT_ITEM) : null;
             if (begun != null) {
                 worker = null;
                 serving.stop(grace);
                 begun.leases().forEach(lease -> leaseQueue.end(lease, new LeaseEvent.Returned(lease.id(), true)));
                 return;
             }
-            Turn late = timeout == null ? null : serving.withdraw(timeout);
+            Request late = timeout == null ? null : serving.withdraw(timeout);
             if (late != null) {
                 timedOut(serving, late);
                 return;
             }
-            Turn awaited = serving.turn();
+            Request awaited = serving.request();
             if (awaited != null) {
                 hint(awaited.since(), "an answer with the item's index");
             }
         }
     }
 
-    private List<Lease> answered(Turn turn, List<Answer> answers) {
+    private List<Lease> answered(Request request, List<ItemAnswer> answers) {
         hintDue = false;
-        long millis = turn.millis();
+        long millis = request.millis();
         List<LeaseEvent> events = new ArrayList<>(answers.size());
         for (int i = 0; i < answers.size(); i++) {
-            events.add(eventOf(turn.leases().get(i).id(), answers.get(i), millis));
+            events.add(eventOf(request.leases().get(i).id(), answers.get(i), millis));
         }
-        return leaseQueue.exchange(turn.leases(), events, most);
+        return leaseQueue.exchange(request.leases(), events, most);
     }
 
     /** An item of an unreadable batch runs again alone, as after a death, which shows whether it is to blame. */
-    private LeaseEvent eventOf(long lease, Answer answer, long millis) {
+    private LeaseEvent eventOf(long lease, ItemAnswer answer, long millis) {
         String error = requireNonNullElse(answer.error(), "");
         if (leaseQueue.aborted()) {
             return new LeaseEvent.Returned(lease, true);
@@ -190,11 +190,11 @@ public final class StreamPipeline implements Pipeline {
                 : new Finished(lease, answer.error() == null, null, answer.output(), error, millis, null);
     }
 
-    private void died(Worker dead) throws InterruptedException {
-        Turn turn = dead.withdraw(Duration.ZERO);
-        long millis = turn == null ? 0 : turn.millis();
-        Optional<String> death = bury(dead, initialized());
-        for (Lease lease : turn == null ? List.<Lease>of() : turn.leases()) {
+    private void died(StreamWorker dead) throws InterruptedException {
+        Request request = dead.withdraw(Duration.ZERO);
+        long millis = request == null ? 0 : request.millis();
+        Optional<String> death = explainDeath(dead, initialized());
+        for (Lease lease : request == null ? List.<Lease>of() : request.leases()) {
             leaseQueue.end(
                     lease,
                     death.isPresent()
@@ -203,17 +203,17 @@ public final class StreamPipeline implements Pipeline {
         }
     }
 
-    private void timedOut(Worker slow, Turn turn) throws InterruptedException {
-        long millis = turn.millis();
+    private void timedOut(StreamWorker slow, Request request) throws InterruptedException {
+        long millis = request.millis();
         worker = null;
         slow.stop(grace);
         String why = "timed out after " + Durations.format(requireNonNull(timeout));
-        turn.leases().forEach(lease -> leaseQueue.end(lease, Finished.failure(lease, null, why, millis)));
+        request.leases().forEach(lease -> leaseQueue.end(lease, Finished.failure(lease, null, why, millis)));
     }
 
     /** How a worker died, if its items are to answer for it: not if the process is ending or has now failed. */
-    private Optional<String> bury(Worker dead, boolean initialized) throws InterruptedException {
-        OptionalInt code = retire(dead);
+    private Optional<String> explainDeath(StreamWorker dead, boolean initialized) throws InterruptedException {
+        OptionalInt code = stopWorker(dead);
         if ((code.isPresent() && leaseQueue.endedWithProcess(code.getAsInt())) || leaseQueue.stopped()) {
             return Optional.empty();
         }
@@ -227,7 +227,7 @@ public final class StreamPipeline implements Pipeline {
         return Optional.of(Reasons.withStderr("the worker " + how, dead.stderr()));
     }
 
-    private OptionalInt retire(Worker old) throws InterruptedException {
+    private OptionalInt stopWorker(StreamWorker old) throws InterruptedException {
         worker = null;
         old.endInput();
         OptionalInt code = old.awaitExit(EXIT_GRACE_MILLIS);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Json;
@@ -86,19 +86,19 @@ final class WorkerLine {
             return unknownKeys != null ? 1 : 0;
         }
 
-        Answer answer() {
+        ItemAnswer answer() {
             if (unknownKeys != null && !hasOutput && !hasError) {
-                return Answer.failure("the worker's answer has " + Reasons.quote(unknownKeys, MAX_KEYS_LENGTH)
+                return ItemAnswer.failure("the worker's answer has " + Reasons.quote(unknownKeys, MAX_KEYS_LENGTH)
                         + " but neither \"output\" nor \"error\": log to stderr, or add \"output\": null");
             }
             if (refusal != null && (error == null || error.isEmpty())) {
-                return Answer.failure(refusal);
+                return ItemAnswer.failure(refusal);
             }
             // Some languages cannot leave a field out, and an exception may have no message.
             if (error != null && error.isEmpty()) {
-                return hasOutput ? new Answer(output, null) : Answer.failure("the worker gave an empty error");
+                return hasOutput ? new ItemAnswer(output, null) : ItemAnswer.failure("the worker gave an empty error");
             }
-            return new Answer(output, error);
+            return new ItemAnswer(output, error);
         }
     }
 
@@ -131,10 +131,10 @@ final class WorkerLine {
 
     /** An answer for each of these items, in their order; null if the line is not their answer. */
     @Nullable
-    List<Answer> answersTo(List<Lease> asked, boolean batch) {
+    List<ItemAnswer> answersTo(List<Lease> asked, boolean batch) {
         Map<Long, Fields> given = results;
         if (batch && given != null) {
-            Answer missing = new Answer(
+            ItemAnswer missing = new ItemAnswer(
                     null,
                     requireNonNullElse(flaw, "the worker's results have none with this index"),
                     flaw != null && asked.size() > 1);
@@ -147,7 +147,7 @@ final class WorkerLine {
         if (batch || (index != null ? index != asked.get(0).item().index() : flaw == null || !top.hasOutput)) {
             return null;
         }
-        return List.of(flaw != null ? Answer.failure(flaw) : top.answer());
+        return List.of(flaw != null ? ItemAnswer.failure(flaw) : top.answer());
     }
 
     private void readObject(JsonParser parser, Fields fields) {
@@ -165,7 +165,9 @@ final class WorkerLine {
             } else if (name.equals("error") && value != JsonToken.VALUE_NULL && value != JsonToken.VALUE_FALSE) {
                 String error =
                         value == JsonToken.VALUE_STRING ? parser.getString() : new String(copy(parser, fields), UTF_8);
-                fields.error = error.length() > Stderr.TAIL_BYTES ? Reasons.quote(error, Stderr.TAIL_BYTES) : error;
+                fields.error = error.length() > StderrCopier.TAIL_BYTES
+                        ? Reasons.quote(error, StderrCopier.TAIL_BYTES)
+                        : error;
             } else if (!fields.equals(top)) {
                 parser.skipChildren();
             } else if ((name.equals("results") || name.equals("items")) && value == JsonToken.START_ARRAY) {

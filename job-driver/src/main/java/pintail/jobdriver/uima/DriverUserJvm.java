@@ -29,10 +29,10 @@ public final class DriverUserJvm implements ErrorPolicy {
 
     private static final long CLOSE_MILLIS = 2000;
     private static final long SIGNAL_HOLD_MILLIS = 500;
-    private static final Ruling LEFT_TO_THE_NEXT_DRIVER = new Ruling(true, false, false);
+    private static final Decision LEFT_TO_THE_NEXT_DRIVER = new Decision(true, false, false);
 
     private final BlockingQueue<Frame> items = new ArrayBlockingQueue<>(4);
-    private final BlockingQueue<Frame> rulings = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Frame> decisions = new LinkedBlockingQueue<>();
     private final CountDownLatch closing = new CountDownLatch(1);
     private final UimaJob job;
     private final ProgramLauncher launcher;
@@ -56,16 +56,16 @@ public final class DriverUserJvm implements ErrorPolicy {
 
     private void take(Frame frame) throws InterruptedException {
         switch (frame.kind()) {
-            case RULING -> rulings.add(frame);
+            case RULING -> decisions.add(frame);
             case ITEM, BAD_ITEM, END_OF_ITEMS -> items.put(frame);
             case FATAL, GONE -> {
                 // A JVM that was killed says nothing of the job. This driver goes with it, and the next resumes.
                 if (frame.kind() == Frame.Kind.GONE
                         && (frame.number(0) == ExitCodes.KILLED || frame.number(0) == ExitCodes.TERMINATED)
                         && !closing.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS)) {
-                    throw new IllegalStateException("the reader's JVM " + jvm().how(frame));
+                    throw new IllegalStateException("the reader's JVM " + jvm().describeExit(frame));
                 }
-                rulings.add(frame);
+                decisions.add(frame);
                 items.put(frame);
             }
             default -> {}
@@ -101,17 +101,17 @@ public final class DriverUserJvm implements ErrorPolicy {
     }
 
     private String whyOver(Frame last) {
-        return last.kind() == Frame.Kind.FATAL ? last.text(0) : "the driver's JVM " + jvm().how(last);
+        return last.kind() == Frame.Kind.FATAL ? last.text(0) : "the driver's JVM " + jvm().describeExit(last);
     }
 
     @Override
-    public Ruling rule(Item item, LeaseEvent.Finished run) throws IOException {
+    public Decision decide(Item item, LeaseEvent.Finished run) throws IOException {
         LeaseEvent.Mishap mishap = run.mishap();
         if (mishap == null) {
-            return Ruling.NONE;
+            return Decision.NONE;
         }
         if (job.errors().handler() == null) {
-            return new Ruling(
+            return new Decision(
                     mishap.timedOut() && item.tries().failures() < job.errors().timeoutRetries(), false, false);
         }
         if (closing.getCount() == 0) {
@@ -120,18 +120,18 @@ public final class DriverUserJvm implements ErrorPolicy {
         try {
             jvm().send(Frame.of(
                     Frame.Kind.RULE, CasItem.parse(item.text()).content(), run.error(), mishap.exception()));
-            Frame ruling = rulings.poll(ERROR_HANDLER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-            if (ruling == null) {
+            Frame decision = decisions.poll(ERROR_HANDLER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            if (decision == null) {
                 throw new IOException(
                         "the error handler gave no answer within " + Durations.format(ERROR_HANDLER_TIMEOUT));
             }
-            if (ruling.kind() != Frame.Kind.RULING) {
+            if (decision.kind() != Frame.Kind.RULING) {
                 if (closing.getCount() == 0) {
                     return LEFT_TO_THE_NEXT_DRIVER;
                 }
-                throw new IOException(whyOver(ruling));
+                throw new IOException(whyOver(decision));
             }
-            return new Ruling(!ruling.flag(2), ruling.flag(1), ruling.flag(0));
+            return new Decision(!decision.flag(2), decision.flag(1), decision.flag(0));
         } catch (Refusal | InterruptedException failure) {
             throw new IOException("the error handler cannot be asked: " + failure.getMessage(), failure);
         }

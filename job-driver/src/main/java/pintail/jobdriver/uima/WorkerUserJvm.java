@@ -54,18 +54,18 @@ public final class WorkerUserJvm {
     private volatile String destroyFailure = "it was cut short";
 
     /** Refuses a JVM that cannot be started. */
-    public WorkerUserJvm(JobStartupConfig brief, UimaJob job, LeaseQueue leaseQueue, ProcessLog log) {
+    public WorkerUserJvm(JobStartupConfig config, UimaJob job, LeaseQueue leaseQueue, ProcessLog log) {
         this.job = job;
         this.leaseQueue = leaseQueue;
-        int pipelines = brief.spec().pipelines();
-        itemTimeout = brief.spec().failures().itemTimeout();
+        int pipelines = config.spec().pipelines();
+        itemTimeout = config.spec().failures().itemTimeout();
         window = new ErrorWindow(job.errors().window());
         unready = new AtomicInteger(pipelines);
         serving = new AtomicInteger(pipelines);
         IntStream.range(0, pipelines).forEach(number -> answers.add(new LinkedBlockingQueue<>()));
         jvm = new UserJvmProcess(
                 job.processCommand(UserJvmProcess.lib(), pipelines),
-                new ProgramLauncher(brief.context()),
+                new ProgramLauncher(config.context()),
                 log,
                 this::take);
         started.complete(jvm);
@@ -78,7 +78,7 @@ public final class WorkerUserJvm {
             case DESTROYED -> destroyFailure = frame.text(0);
             case GONE -> {
                 boolean withProcess = leaseQueue.endedWithProcess(frame.number(0));
-                String why = "its JVM " + started.join().how(frame);
+                String why = "its JVM " + started.join().describeExit(frame);
                 if (!withProcess && serving.get() > 0) {
                     crashed = true;
                     over(why);

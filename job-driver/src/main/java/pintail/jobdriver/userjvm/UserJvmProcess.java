@@ -13,7 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.text.Refusal;
@@ -33,7 +33,7 @@ public final class UserJvmProcess {
 
     private final Process process;
     private final CommandProcesses tree;
-    private final Stderr output;
+    private final StderrCopier output;
     private final DataOutputStream requests;
     private final CountDownLatch lastFrame = new CountDownLatch(1);
 
@@ -56,9 +56,9 @@ public final class UserJvmProcess {
             throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
         }
         requests = new DataOutputStream(process.getOutputStream());
-        output = new Stderr(log);
+        output = new StderrCopier(log);
         Thread copier = output.follow(process.getErrorStream());
-        Threads.start("guest", () -> {
+        Threads.start("user-jvm", () -> {
             try {
                 relay(listener);
                 int code = process.waitFor();
@@ -106,20 +106,20 @@ public final class UserJvmProcess {
     }
 
     /** Such as {@code exited with code 1: Unrecognized option}, for the last frame. */
-    public String how(Frame gone) {
+    public String describeExit(Frame gone) {
         return Reasons.withStderr("exited with code " + gone.number(0), output.tail());
     }
 
     /** Asks it to wind up, and kills it if it has not in time. Its listener has then had all that it sent. */
     public void close(long graceMillis) throws InterruptedException {
-        Threads.start("hang-up", this::hangUp);
+        Threads.start("user-jvm-close", this::closeRequests);
         if (!process.waitFor(graceMillis, TimeUnit.MILLISECONDS)) {
             tree.kill();
         }
         var unused = lastFrame.await(FRAMES_WAIT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private synchronized void hangUp() {
+    private synchronized void closeRequests() {
         try {
             requests.close();
         } catch (IOException dying) {

@@ -18,7 +18,7 @@ import pintail.protocol.text.Refusal;
 
 /** Finding placeholders in arguments and in shell text. */
 class PlaceholdersTest {
-    private static final Fields ITEM = Fields.of(6, "{},d/a.b", new Columns(",", false));
+    private static final ItemFields ITEM = ItemFields.of(6, "{},d/a.b", new Columns(",", false));
     private static final Map<String, String> VALUES = Map.of(
             "{}",
             "{},d/a.b",
@@ -101,7 +101,7 @@ class PlaceholdersTest {
 
     @Property(tries = 300, seed = "1")
     void anArgumentHasEachPlaceholderReplacedOnce(@ForAll("argumentParts") List<String> parts) {
-        assertThat(Template.parse(String.join("", parts), SYNTAX).fill(ITEM))
+        assertThat(PlaceholderTemplate.parse(String.join("", parts), SYNTAX).fill(ITEM))
                 .isEqualTo(parts.stream()
                         .map(part -> VALUES.getOrDefault(part, part))
                         .collect(Collectors.joining()));

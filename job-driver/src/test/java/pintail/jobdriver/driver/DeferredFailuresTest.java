@@ -24,17 +24,17 @@ class DeferredFailuresTest {
     private static final long FIRST_LEASE = 1000;
     private static final ItemCounts UNTOUCHED = new ItemCounts(20_000L, 0, 0, 0, 0);
 
-    private static final WorkerConnection RUNNER = new WorkerConnection(2, 1);
+    private static final WorkerConnection PROCESS = new WorkerConnection(2, 1);
 
     static {
-        RUNNER.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.Standing.ACTIVE, ""));
+        PROCESS.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.Standing.ACTIVE, ""));
     }
 
     private final MemoryStorage storage = new MemoryStorage(new MemoryStorage.Disk(), 20_000);
     private final ItemQueue queue = new ItemQueue(
             Fixtures.spec(new ItemSource.Range(1, 20_000, 0), Fixtures.PER_ITEM, 1, 0, null),
             storage,
-            Storage.Past.NONE,
+            DriverStorage.Recovered.NONE,
             ErrorPolicy.NONE);
     private long nextLease = FIRST_LEASE;
     private long lastReport;
@@ -69,11 +69,11 @@ class DeferredFailuresTest {
     }
 
     private Lease grant() throws IOException {
-        return new Lease(nextLease++, queue.draw());
+        return new Lease(nextLease++, queue.poll());
     }
 
     private void fail(Lease lease, String error) throws IOException {
-        deferredFailures.finished(lease.item(), RUNNER, LeaseEvent.Finished.failure(lease, 1, error, 1));
+        deferredFailures.finished(lease.item(), PROCESS, LeaseEvent.Finished.failure(lease, 1, error, 1));
     }
 
     @Test
@@ -90,7 +90,7 @@ class DeferredFailuresTest {
     }
 
     @Test
-    void rostersThatWereWrittenBeforeTheFailureProveNothing() throws IOException {
+    void membershipsThatWereWrittenBeforeTheFailureProveNothing() throws IOException {
         fail(grant(), "");
         observe(lastReport, services(true, 1, 1));
         observe(lastReport, services(true, 3, 3));
@@ -142,7 +142,7 @@ class DeferredFailuresTest {
 
     @Test
     void anEarlierDriversLeaseIsExcused() throws IOException {
-        fail(new Lease(FIRST_LEASE - 1, queue.draw()), "");
+        fail(new Lease(FIRST_LEASE - 1, queue.poll()), "");
 
         assertThat(queue.counts().preempted()).isOne();
     }
@@ -162,7 +162,7 @@ class DeferredFailuresTest {
 
     @ParameterizedTest
     @CsvSource({"0,10000", "1048576,8"})
-    void dispatchWaitsWhileTheDoubtsAreTooManyOrTooLarge(int size, int most) throws IOException {
+    void dispatchWaitsWhileTheHeldFailuresAreTooManyOrTooLarge(int size, int most) throws IOException {
         while (deferredFailures.allowDispatch()) {
             fail(grant(), "x".repeat(size));
         }

@@ -17,7 +17,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 
 /** One driver's view of a disk that keeps only what was synced. */
-final class MemoryStorage implements Storage {
+final class MemoryStorage implements DriverStorage {
     static final class Disk {
         final SortedMap<Long, ItemResult> results = new TreeMap<>();
         final Map<Long, Item.Tries> tries = new HashMap<>();
@@ -41,12 +41,12 @@ final class MemoryStorage implements Storage {
                 .forEach(left::add);
     }
 
-    Supply supply() {
-        return new Supply(left.size(), true, false);
+    SourceProgress supply() {
+        return new SourceProgress(left.size(), true, false);
     }
 
-    Past past(boolean resumed) {
-        return new Past(
+    Recovered past(boolean resumed) {
+        return new Recovered(
                 resumed,
                 new ItemCounts(null, disk.count(ItemResult.Status.DONE), disk.count(ItemResult.Status.FAILED), 0, 0),
                 null);

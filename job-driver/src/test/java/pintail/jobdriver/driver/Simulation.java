@@ -62,18 +62,18 @@ final class Simulation implements Messenger {
     private long now;
     private long order;
     private int highestNumber;
-    private long rosterVersion;
+    private long membershipVersion;
     private ShareId driverShare;
     private Driver driver;
 
     private final class Node {
         final int number = ++highestNumber;
-        final WorkerLeaseState book = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
+        final WorkerLeaseState leaseState = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
         final List<Lease> running = new ArrayList<>();
 
         void tick() {
-            while (running.size() < PIPELINES && book.canStart()) {
-                Lease lease = book.start(1).get(0);
+            while (running.size() < PIPELINES && leaseState.canStart()) {
+                Lease lease = leaseState.start(1).get(0);
                 running.add(lease);
                 runs.merge(lease.item().index(), 1, Integer::sum);
                 assertThat(running.size() == 1
@@ -83,13 +83,13 @@ final class Simulation implements Messenger {
                 long began = now;
                 after(random.nextInt(maxRunMillis), () -> finish(lease, began));
             }
-            if (book.nextReportAt() <= now) {
-                ProcessReport news = book.report();
+            if (leaseState.nextReportAt() <= now) {
+                ProcessReport news = leaseState.report();
                 transmit(() -> driver.receive(news, number));
             }
-            if (book.draining()
+            if (leaseState.draining()
                     && running.isEmpty()
-                    && book.outstanding().findAny().isEmpty()) {
+                    && leaseState.outstanding().findAny().isEmpty()) {
                 end(Standing.GONE);
             }
         }
@@ -102,11 +102,12 @@ final class Simulation implements Messenger {
             } else if (service != null && service.wasDownSince(began)) {
                 switch (random.nextInt(5)) {
                     case 0 -> end(Standing.CRASHED);
-                    case 1 -> book.end(lease, new LeaseEvent.Died(lease.id(), "no service", 1));
-                    default -> book.end(lease, LeaseEvent.Finished.failure(lease, 1, "no service", 1));
+                    case 1 -> leaseState.end(lease, new LeaseEvent.Died(lease.id(), "no service", 1));
+                    default -> leaseState.end(lease, LeaseEvent.Finished.failure(lease, 1, "no service", 1));
                 }
             } else {
-                book.end(lease, new LeaseEvent.Finished(lease.id(), !failing.contains(index), 0, null, "", 1, null));
+                leaseState.end(
+                        lease, new LeaseEvent.Finished(lease.id(), !failing.contains(index), 0, null, "", 1, null));
             }
         }
 
@@ -140,11 +141,11 @@ final class Simulation implements Messenger {
 
     private void injectFaults() {
         if (service != null && service.tick(now)) {
-            sendRoster();
+            sendMembership();
         }
         if (nodes.size() < 3) {
             Node node = new Node();
-            IntStream.range(0, PIPELINES).forEach(pipeline -> node.book.pipelineReady());
+            IntStream.range(0, PIPELINES).forEach(pipeline -> node.leaseState.pipelineReady());
             nodes.put(node.number, node);
             stand(node.number, Standing.ACTIVE);
         }
@@ -153,7 +154,7 @@ final class Simulation implements Messenger {
             if (random.nextBoolean()) {
                 victim.end(Standing.GONE);
             } else {
-                victim.book.drain();
+                victim.leaseState.drain();
                 stand(victim.number, Standing.LEAVING);
             }
         }
@@ -164,7 +165,7 @@ final class Simulation implements Messenger {
 
     private void startDriver() {
         MemoryStorage storage = new MemoryStorage(disk, items);
-        Storage.Past past = storage.past(driver != null);
+        DriverStorage.Recovered past = storage.past(driver != null);
         driverShare = new ShareId(JOB, ++highestNumber);
         report = null;
         driver = new Driver(driverShare, spec, () -> Instant.ofEpochMilli(now), this, storage, past, ErrorPolicy.NONE);
@@ -173,14 +174,14 @@ final class Simulation implements Messenger {
 
     private void stand(int number, Standing standing) {
         members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, CRASH_REASON));
-        sendRoster();
+        sendMembership();
     }
 
-    private void sendRoster() {
+    private void sendMembership() {
         long acknowledged = report == null ? 0 : report.version();
         var membership = new JobMembership(
                 driverShare,
-                ++rosterVersion,
+                ++membershipVersion,
                 acknowledged,
                 List.copyOf(members.values()),
                 highestNumber,
@@ -211,12 +212,12 @@ final class Simulation implements Messenger {
                 if (news.driver().equals(driverShare) && (report == null || news.version() > report.version())) {
                     report = news;
                 }
-                sendRoster();
+                sendMembership();
             });
         }
         for (Node node : nodes.values()) {
             if (to.equals(QueueAddress.process(new ShareId(JOB, node.number)))) {
-                transmit(() -> node.book.receive((LeaseGrant) message, from));
+                transmit(() -> node.leaseState.receive((LeaseGrant) message, from));
             }
         }
     }

@@ -151,7 +151,7 @@ class LiveViewTest {
     @Test
     void timingsGoOnFromWhereTheirTimeWasUp() throws IOException {
         accept(result(0, true, "{\"timings\": {\"a\": 1}}"), result(1, true, "{\"timings\": {\"a\": 2}}"));
-        Timings timings = new Timings();
+        ComponentTimings timings = new ComponentTimings();
         try (JournalReader reader = new JournalReader(journal.folder())) {
             reader.refresh();
             assertThat(timings.catchUp(reader, Duration.ofNanos(-1))).isFalse();

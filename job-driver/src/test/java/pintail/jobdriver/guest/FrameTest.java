@@ -1,4 +1,4 @@
-package pintail.jobdriver.guest;
+package pintail.jobdriver.userJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;

@@ -36,7 +36,7 @@ class EntriesTest {
         Files.delete(file);
         try (EntryWriter writer = new EntryWriter(file)) {
             for (int index = 0; index < items.size(); index++) {
-                writer.append(Entry.of(Entry.Kind.ITEM, index * 1009L, items.get(index)));
+                writer.append(JournalEntry.of(JournalEntry.Kind.ITEM, index * 1009L, items.get(index)));
             }
             writer.flush();
         }
@@ -46,7 +46,7 @@ class EntriesTest {
     private List<String> read(byte[] content) throws IOException {
         List<String> items = new ArrayList<>();
         try (EntryReader reader = new EntryReader(Files.write(file, content))) {
-            for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
+            for (JournalEntry entry = reader.next(); entry != null; entry = reader.next()) {
                 assertThat(entry.number()).isEqualTo(items.size() * 1009L);
                 items.add(entry.value(String.class));
             }
@@ -88,18 +88,18 @@ class EntriesTest {
     }
 
     @Property(tries = 200, seed = "3")
-    void anOutlineGivesEachRecordsPlace(
+    void anIndexBlockGivesEachRecordsPlace(
             @ForAll @Size(max = 10) List<@LongRange(max = 15_000_000) Long> numbers, @ForAll Random random)
             throws IOException {
-        List<Entry.Kind> kinds = List.of(Entry.Kind.values());
+        List<JournalEntry.Kind> kinds = List.of(JournalEntry.Kind.values());
         JournalIndexBlock block = new JournalIndexBlock(77);
         List<List<Object>> expected = new ArrayList<>();
         for (long number : numbers) {
-            Entry.Kind kind = kinds.get(random.nextInt(kinds.size()));
+            JournalEntry.Kind kind = kinds.get(random.nextInt(kinds.size()));
             int bytes = 1 << random.nextInt(23);
             long start = 77 + block.length();
             expected.add(List.of(kind, number, start, start + bytes));
-            block.add(new Entry(kind, number, new byte[0]), bytes);
+            block.add(new JournalEntry(kind, number, new byte[0]), bytes);
         }
         List<List<Object>> replayed = new ArrayList<>();
 

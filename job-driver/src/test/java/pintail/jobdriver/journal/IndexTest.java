@@ -40,17 +40,20 @@ class IndexTest {
         List<Integer> order =
                 new ArrayList<>(IntStream.range(first, first + ITEMS).boxed().toList());
         Collections.shuffle(order, new Random(1));
-        journal.segment().append(Entry.of(Entry.Kind.TOTAL, 2 * ITEMS, 1));
+        journal.segment().append(JournalEntry.of(JournalEntry.Kind.TOTAL, 2 * ITEMS, 1));
         for (int index : order) {
             if (index % 9 == 0) {
                 journal.segment()
-                        .append(Entry.of(
-                                index % 2 == 0 ? Entry.Kind.RETRIED : Entry.Kind.PREEMPTED, index, Item.Tries.NONE));
+                        .append(JournalEntry.of(
+                                index % 2 == 0 ? JournalEntry.Kind.RETRIED : JournalEntry.Kind.PREEMPTED,
+                                index,
+                                Item.Tries.NONE));
             }
-            Entry.Kind kind =
-                    index % 7 == 0 ? Entry.Kind.FAILED : index % 5 == 0 ? Entry.Kind.CARRIED : Entry.Kind.DONE;
+            JournalEntry.Kind kind = index % 7 == 0
+                    ? JournalEntry.Kind.FAILED
+                    : index % 5 == 0 ? JournalEntry.Kind.CARRIED : JournalEntry.Kind.DONE;
             journal.segment()
-                    .append(Entry.of(
+                    .append(JournalEntry.of(
                             kind, index, Fixtures.result(index, "i", index % 7 != 0, "x".repeat(index % 700))));
             if (index % 500 == 0) {
                 journal.segment().sync();
@@ -70,7 +73,7 @@ class IndexTest {
     private static List<Object> contents(JournalReader reader) {
         try (reader) {
             reader.refresh();
-            Summary summary = reader.summary();
+            JournalSummary summary = reader.summary();
             List<Object> all = new ArrayList<>(List.of(
                     summary.counts(), summary.carried(), summary.spooled(), summary.successes(), reader.lengths()));
             for (int index = summary.nextResult(0, false); index >= 0; index = summary.nextResult(index + 1L, false)) {
@@ -89,15 +92,15 @@ class IndexTest {
     @Test
     void tellsWhatAScanDoesWhileTheJournalGrowsAndPassesToAnotherDriver() throws IOException {
         JournalReader following = JournalReader.indexed(folder);
-        Journal deposed = Journal.open(folder, Fixtures.CLUSTER, 1, null, 0);
-        write(deposed, 0, () -> assertSameAsScan(following));
+        Journal superseded = Journal.open(folder, Fixtures.CLUSTER, 1, null, 0);
+        write(superseded, 0, () -> assertSameAsScan(following));
         Journal successor = Journal.open(folder, Fixtures.CLUSTER, 2, null, 0);
-        write(deposed, ITEMS, () -> {});
+        write(superseded, ITEMS, () -> {});
         assertSameAsScan(following);
         assertThat(following.summary().results()).isEqualTo(ITEMS);
 
         write(successor, ITEMS, () -> {});
-        deposed.segment().close();
+        superseded.segment().close();
         successor.segment().close();
         assertSameAsScan(following);
         assertSameAsScan(JournalReader.indexed(folder));

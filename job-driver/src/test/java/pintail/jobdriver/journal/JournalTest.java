@@ -41,7 +41,8 @@ class JournalTest {
 
     private static EntryWriter write(EntryWriter segment, int... indexes) throws IOException {
         for (int index : indexes) {
-            segment.append(Entry.of(Entry.Kind.DONE, index, Fixtures.result(index, "item" + index, true, "")));
+            segment.append(
+                    JournalEntry.of(JournalEntry.Kind.DONE, index, Fixtures.result(index, "item" + index, true, "")));
         }
         segment.sync();
         return segment;
@@ -65,9 +66,9 @@ class JournalTest {
 
     @Test
     void aDeposedDriverCannotAddResults() throws IOException {
-        try (EntryWriter deposed = write(open(1), 0)) {
+        try (EntryWriter superseded = write(open(1), 0)) {
             write(open(5), 1).close();
-            write(deposed, 1, 2);
+            write(superseded, 1, 2);
         }
         assertThat(indexes()).containsExactly(0L, 1L);
         assertThatThrownBy(() -> open(4)).hasMessageContaining("a later driver");
@@ -129,10 +130,10 @@ class JournalTest {
 
     @Test
     void aSealThatIsLostLeavesEachItemItsAcceptedResult() throws IOException {
-        try (EntryWriter deposed = write(open(1), 0)) {
+        try (EntryWriter superseded = write(open(1), 0)) {
             write(open(2), 1).close();
-            deposed.append(Entry.of(Entry.Kind.FAILED, 1, Fixtures.result(1, "item1", false, "")));
-            deposed.sync();
+            superseded.append(JournalEntry.of(JournalEntry.Kind.FAILED, 1, Fixtures.result(1, "item1", false, "")));
+            superseded.sync();
         }
         Files.writeString(folder.segment(2), Files.readString(folder.segment(2)).replace("sealed", "sealeX"));
         Journal.open(folder, Fixtures.CLUSTER, 3, null, 2).segment().close();

@@ -19,42 +19,43 @@ import pintail.protocol.items.Slice;
 class WorkerLeaseStateTest {
     private long now;
     private long granted;
-    private final WorkerLeaseState book = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), 1, 1);
+    private final WorkerLeaseState leaseState = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), 1, 1);
 
     private void grant(int count) {
         List<Lease> leases = LongStream.range(granted, granted + count)
                 .mapToObj(id -> new Lease(id, new Item(id, "x", Item.Tries.NONE)))
                 .toList();
-        book.receive(new LeaseGrant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
+        leaseState.receive(
+                new LeaseGrant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
         granted += count;
     }
 
     private void run(int count, long millis, ItemOutput output) {
         for (int i = 0; i < count; i++) {
             grant(1);
-            Lease lease = book.start(1).get(0);
+            Lease lease = leaseState.start(1).get(0);
             now += millis;
-            book.end(lease, new LeaseEvent.Finished(lease.id(), true, 0, output, "", millis, null));
+            leaseState.end(lease, new LeaseEvent.Finished(lease.id(), true, 0, output, "", millis, null));
         }
     }
 
     @ParameterizedTest
     @CsvSource({"1000, 1", "50, 6", "5, 51"})
     void asksForAQuarterSecondOfWork(long millis, int capacity) {
-        book.pipelineReady();
+        leaseState.pipelineReady();
         run(100, millis, null);
-        assertThat(book.report().status().capacity()).isEqualTo(capacity);
+        assertThat(leaseState.report().status().capacity()).isEqualTo(capacity);
     }
 
     @Test
     void givesBackItemsThatWaitBehindALongOne() {
-        book.pipelineReady();
+        leaseState.pipelineReady();
         run(10, 1, null);
         grant(3);
-        book.start(1);
+        leaseState.start(1);
         now += 1500;
 
-        ProcessReport report = book.report();
+        ProcessReport report = leaseState.report();
         assertThat(report.events().entries())
                 .endsWith(new LeaseEvent.Returned(11, false), new LeaseEvent.Returned(12, false));
         assertThat(report.status()).isEqualTo(new ProcessReport.Status(true, 1, 1500, null));
@@ -64,10 +65,10 @@ class WorkerLeaseStateTest {
     void startsNothingWhileTooMuchIsUnacknowledged() {
         run(3, 1, ItemOutput.ofText(new byte[ItemOutput.MAX_BYTES]));
         grant(1);
-        assertThat(book.canStart()).isFalse();
+        assertThat(leaseState.canStart()).isFalse();
 
-        book.receive(
+        leaseState.receive(
                 new LeaseGrant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false), 1);
-        assertThat(book.canStart()).isTrue();
+        assertThat(leaseState.canStart()).isTrue();
     }
 }

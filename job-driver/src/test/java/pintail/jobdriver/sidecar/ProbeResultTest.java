@@ -90,7 +90,7 @@ class ProbeResultTest {
         var check = new Check(new Check.Alive(), Duration.ofSeconds(10), Duration.ofSeconds(1), 1);
         var spec = new InstanceSpec(pingOnly ? null : new Program.Shell("serve"), null, check, null);
 
-        assertThat(Checker.pauseBeforeFirstPass(spec, Duration.ofSeconds(waitedSeconds)))
+        assertThat(HealthChecker.pauseBeforeFirstPass(spec, Duration.ofSeconds(waitedSeconds)))
                 .hasMillis(pauseMillis);
     }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.StringJoiner;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.items.Item;
@@ -15,8 +15,8 @@ import pintail.protocol.work.JobSpec;
 /** One driver's storage, with its source read. */
 final class Attempt implements Spooler.Listener {
     final FolderStorage storage;
-    final Storage.Past past;
-    Storage.Supply supply;
+    final DriverStorage.Recovered past;
+    DriverStorage.SourceProgress supply;
     Outcome failure;
 
     Attempt(Journal journal, JobSpec spec, Path home) throws IOException {
@@ -27,7 +27,7 @@ final class Attempt implements Spooler.Listener {
     }
 
     @Override
-    public void supplied(Storage.Supply latest) {
+    public void supplied(DriverStorage.SourceProgress latest) {
         supply = latest;
     }
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.command.OutputClaims;
-import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.files.FileHelper;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
@@ -68,7 +68,7 @@ class SpoolerTest {
         Attempt second = attempt(folder, 3, source, null);
         assertThat(second.past.counts()).isEqualTo(new ItemCounts(null, 0, 1, 1, 0));
         assertThat(second.past.firstFailure().item()).isEqualTo("b");
-        assertThat(second.supply).isEqualTo(new Storage.Supply(3, true, false));
+        assertThat(second.supply).isEqualTo(new DriverStorage.SourceProgress(3, true, false));
         assertThat(Stream.of(1, 2, 2).map(second.storage::claim)).containsExactly(false, true, false);
         assertThat(second.storage.nextItem()).isEqualTo(new Item(0, "a", new Item.Tries(0, 2)));
         assertThat(second.storage.nextItem().text()).isEqualTo("d");
@@ -97,7 +97,8 @@ class SpoolerTest {
         Journal.open(LogFolder.open(stoppedEarly), Fixtures.CLUSTER, 1, second, 0)
                 .segment()
                 .close();
-        assertThat(attempt(last, 1, source, stoppedEarly).supply).isEqualTo(new Storage.Supply(1, true, true));
+        assertThat(attempt(last, 1, source, stoppedEarly).supply)
+                .isEqualTo(new DriverStorage.SourceProgress(1, true, true));
         assertThat(attempt(last, 2, source, stoppedEarly).run("")).isEqualTo("3d");
 
         ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(last, 0, 10, false, false, null));

@@ -28,7 +28,7 @@ import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 
 class WorkerLineTest {
-    private static List<Answer> answers(String line, int items, boolean batch) throws IOException {
+    private static List<ItemAnswer> answers(String line, int items, boolean batch) throws IOException {
         List<Lease> asked = LongStream.range(0, items)
                 .mapToObj(index -> new Lease(index, new Item(index, "", Item.Tries.NONE)))
                 .toList();
@@ -72,15 +72,16 @@ class WorkerLineTest {
     @Test
     void aLineWithOnlyUnknownKeysFailsItsItem() throws IOException {
         assertThat(answers("{\"event\":\"start\",\"index\":0,\"result\":5}", 1, false))
-                .containsExactly(Answer.failure("the worker's answer has \"event\", \"result\" but neither \"output\""
-                        + " nor \"error\": log to stderr, or add \"output\": null"));
+                .containsExactly(
+                        ItemAnswer.failure("the worker's answer has \"event\", \"result\" but neither \"output\""
+                                + " nor \"error\": log to stderr, or add \"output\": null"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", ",'item':'a'", ",'took':1,'output':null", ",'took':1,'error':null"})
     void anEmptySuccessNeedsNoOutput(String rest) throws IOException {
         assertThat(answers("{\"index\":0" + rest.replace('\'', '"') + "}", 1, false))
-                .containsExactly(new Answer(null, null));
+                .containsExactly(new ItemAnswer(null, null));
     }
 
     @ParameterizedTest
@@ -94,7 +95,7 @@ class WorkerLineTest {
     void theMostTellingEntryForAnIndexCountsInEitherOrder(String one, String other, String error) throws IOException {
         String line = "{'results':[{'index':0,%s},{'index':0,%s}]}";
         for (String results : List.of(line.formatted(one, other), line.formatted(other, one))) {
-            Answer answer = answers(results.replace('\'', '"'), 1, true).get(0);
+            ItemAnswer answer = answers(results.replace('\'', '"'), 1, true).get(0);
 
             if (error == null) {
                 assertThat(answer.error()).isNull();

@@ -50,14 +50,14 @@ final class DistCommand implements Callable<Integer> {
             throw Refusal.invalid("name at least one layer: --parent, --vendor, --updates, --site or --force");
         }
         Repodata.requireTools();
-        Report report =
-                new Report(spec.commandLine().getOut(), spec.commandLine().getErr());
+        BuildReport report =
+                new BuildReport(spec.commandLine().getOut(), spec.commandLine().getErr());
         List<Layer> layers = new ArrayList<>();
         scan(Layer.Kind.VENDOR, vendor, layers);
         scan(Layer.Kind.UPDATES, updates, layers);
         scan(Layer.Kind.SITE, site, layers);
         scan(Layer.Kind.FORCE, force, layers);
-        try (Tree tree = Tree.lock(out)) {
+        try (DistributionTree tree = DistributionTree.lock(out)) {
             if (parent != null) {
                 layers.add(0, inherit(parent, tree, report));
             }
@@ -79,7 +79,7 @@ final class DistCommand implements Callable<Integer> {
         }
     }
 
-    private static Layer inherit(String parent, Tree tree, Report report) throws IOException {
+    private static Layer inherit(String parent, DistributionTree tree, BuildReport report) throws IOException {
         Path folder = isUrl(parent) ? tree.parentCopy() : Path.of(parent);
         if (isUrl(parent)) {
             report.mirrored(parent, Mirror.copy(ParentSite.at(parent), folder));

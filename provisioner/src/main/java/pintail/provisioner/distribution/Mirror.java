@@ -16,7 +16,7 @@ final class Mirror {
 
     static Result copy(ParentSite parent, Path folder) throws IOException {
         Manifest manifest = parent.manifest();
-        try (Tree tree = Tree.lock(folder)) {
+        try (DistributionTree tree = DistributionTree.lock(folder)) {
             keepOnly(manifest.paths(), Files.createDirectories(tree.draft()));
             List<Manifest.Entry> fetched = Parallel.map(manifest.files(), entry -> obtain(entry, parent, tree)).stream()
                     .flatMap(Optional::stream)
@@ -42,7 +42,7 @@ final class Mirror {
     }
 
     /** Returns the entry if it had to be fetched. */
-    private static Optional<Manifest.Entry> obtain(Manifest.Entry entry, ParentSite parent, Tree tree)
+    private static Optional<Manifest.Entry> obtain(Manifest.Entry entry, ParentSite parent, DistributionTree tree)
             throws IOException {
         Path target = tree.draft().resolve(entry.path());
         if (entry.describes(target)) {

@@ -24,7 +24,7 @@ final class MirrorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        new Report(spec.commandLine().getOut(), spec.commandLine().getErr())
+        new BuildReport(spec.commandLine().getOut(), spec.commandLine().getErr())
                 .mirrored(url, Mirror.copy(ParentSite.at(url), folder));
         return 0;
     }

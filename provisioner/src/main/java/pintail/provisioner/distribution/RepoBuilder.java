@@ -17,7 +17,8 @@ final class RepoBuilder {
 
     private RepoBuilder() {}
 
-    static Manifest publish(Tree tree, List<Layer> layers, List<PackageConflict> conflicts) throws IOException {
+    static Manifest publish(DistributionTree tree, List<Layer> layers, List<PackageConflict> conflicts)
+            throws IOException {
         if (conflicts.isEmpty()) {
             throw Refusal.invalid("no layer has a binary package");
         }

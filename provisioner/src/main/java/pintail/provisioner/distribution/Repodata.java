@@ -30,11 +30,11 @@ final class Repodata {
     private Repodata() {}
 
     static void requireTools() throws IOException {
-        Tool.run(List.of(CREATEREPO, "--version"));
+        ExternalTool.run(List.of(CREATEREPO, "--version"));
     }
 
     static void create(Path tree, int packages, List<Layer> layers) throws IOException {
-        Groups groups = new Groups();
+        CompsMerger groups = new CompsMerger();
         Set<String> modules = new LinkedHashSet<>();
         for (Path index :
                 layers.stream().flatMap(layer -> layer.indexes().stream()).toList()) {
@@ -61,7 +61,7 @@ final class Repodata {
             command.add("--groupfile=" + comps);
         }
         command.add(tree.toString());
-        Tool.run(command);
+        ExternalTool.run(command);
         Files.deleteIfExists(comps);
         requireAllIndexed(tree, packages);
         if (!modules.isEmpty()) {
@@ -76,7 +76,7 @@ final class Repodata {
                 documents.stream()
                         .map(document -> "---\n" + document + "\n...\n")
                         .collect(Collectors.joining()));
-        Tool.run(List.of(
+        ExternalTool.run(List.of(
                 "modifyrepo_c",
                 "--mdtype=modules",
                 "--compress-type=gz",
@@ -114,10 +114,10 @@ final class Repodata {
         String path = file.toRealPath().toString();
         String name = file.toString();
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
-            case "gz" -> Tool.run(List.of("gzip", "-dc", path));
-            case "xz" -> Tool.run(List.of("xz", "-dc", path));
-            case "bz2" -> Tool.run(List.of("bzip2", "-dc", path));
-            case "zst" -> Tool.run(List.of("zstd", "-dc", path));
+            case "gz" -> ExternalTool.run(List.of("gzip", "-dc", path));
+            case "xz" -> ExternalTool.run(List.of("xz", "-dc", path));
+            case "bz2" -> ExternalTool.run(List.of("bzip2", "-dc", path));
+            case "zst" -> ExternalTool.run(List.of("zstd", "-dc", path));
             default -> Files.readAllBytes(file);
         };
     }

@@ -13,7 +13,7 @@ import pintail.protocol.NodeName;
 public final class NodeAttributes implements CommitParticipant {
     private final HostTable hosts;
     private final AttributeTable attributes;
-    private boolean allInDoubt;
+    private boolean allStale;
 
     public NodeAttributes(HostTable hosts, AttributeTable attributes) {
         this.hosts = hosts;
@@ -22,13 +22,13 @@ public final class NodeAttributes implements CommitParticipant {
 
     @Override
     public void restore(OrMap map) {
-        allInDoubt = true;
+        allStale = true;
     }
 
     @Override
     public Optional<Runnable> settle(OrMap map) {
-        match(map, allInDoubt ? map.nodes().keySet() : map.changedNodes());
-        allInDoubt = false;
+        match(map, allStale ? map.nodes().keySet() : map.changedNodes());
+        allStale = false;
         return Optional.empty();
     }
 

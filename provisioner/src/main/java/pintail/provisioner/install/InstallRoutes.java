@@ -15,31 +15,31 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.provisioner.derived.DerivedFiles;
 import pintail.provisioner.derived.Ipxe;
+import pintail.provisioner.hosts.HostAllocator;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
-import pintail.provisioner.hosts.Naming;
 
 /** What the install listener answers. It knows a host by the address that DHCP gave it. */
 public final class InstallRoutes {
     private static final String DISTRIBUTION = "/distribution/";
-    private static final int RECIPES_AT_ONCE = 32;
+    private static final int RENDERS_AT_ONCE = 32;
     private static final int MAX_CPUS = 1 << 16;
 
-    private final Semaphore turns = new Semaphore(RECIPES_AT_ONCE);
+    private final Semaphore renders = new Semaphore(RENDERS_AT_ONCE);
     private final HostTable hosts;
-    private final Installs installs;
+    private final InstallManager installs;
     private final InstallConfigRenderer renderer;
     private final InstallerLogs logs;
-    private final Cluster cluster;
+    private final ClusterAccess cluster;
     private final InstantSource clock;
     private final Downloads downloads;
 
     public InstallRoutes(
             HostTable hosts,
-            Installs installs,
+            InstallManager installs,
             InstallConfigRenderer renderer,
             InstallerLogs logs,
-            Cluster cluster,
+            ClusterAccess cluster,
             InstantSource clock) {
         this.hosts = hosts;
         this.installs = installs;
@@ -78,9 +78,9 @@ public final class InstallRoutes {
                                 DerivedFiles.generatedIn(renderer.settings().folder())
                                         .resolve("hosts")));
             case "GET /kickstart" ->
-                sendRecipe(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.KICKSTART);
+                sendInstallConfig(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.KICKSTART);
             case "GET /cloud-init/user-data" ->
-                sendRecipe(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.CLOUD_INIT);
+                sendInstallConfig(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.CLOUD_INIT);
             case "GET /cloud-init/meta-data" -> exchange.answer(200, metaData(row));
             case "GET /cloud-init/vendor-data" -> exchange.answer(200, "");
             case "GET /pintail.tar.gz" -> {
@@ -137,18 +137,18 @@ public final class InstallRoutes {
             throw Refusal.forbidden("the machine at " + host.address() + " does not have the MAC " + host.mac());
         }
         return host.withHardware(
-                exchange.parameter("arch").map(Naming::arch).orElse(host.arch()),
+                exchange.parameter("arch").map(HostAllocator::arch).orElse(host.arch()),
                 exchange.parameter("np")
                         .map(text -> Counts.parse(text, 1, MAX_CPUS))
                         .orElse(host.cpus()));
     }
 
-    private void sendRecipe(Exchange exchange, Host host, InstallConfigRenderer.Form form) throws IOException {
+    private void sendInstallConfig(Exchange exchange, Host host, InstallConfigRenderer.Form form) throws IOException {
         if (!exchange.wantsBody()) {
             var unused = exchange.begin(200, "text/plain", -1);
             return;
         }
-        if (!turns.tryAcquire()) {
+        if (!renders.tryAcquire()) {
             throw Refusal.unavailable("the head is busy with other installs");
         }
         String text;
@@ -158,7 +158,7 @@ public final class InstallRoutes {
             installs.began(host, asked);
             logs.clear(host.name());
         } finally {
-            turns.release();
+            renders.release();
         }
         exchange.answer(200, text);
     }

@@ -34,15 +34,15 @@ public final class ProvisionReconciler implements AutoCloseable {
             Executors.newFixedThreadPool(REBOOTS_AT_ONCE, Threads.named("provisioner-reboot"));
     private final Set<NodeName> rebooting = ConcurrentHashMap.newKeySet();
     private final HostTable hosts;
-    private final Installs installs;
+    private final InstallManager installs;
     private final FileSync files;
     private final Optional<SiteCommand> reboot;
 
-    private interface Chore {
+    private interface Task {
         void run() throws InterruptedException;
     }
 
-    public ProvisionReconciler(HostTable hosts, Installs installs, FileSync files, ProvisionSettings settings) {
+    public ProvisionReconciler(HostTable hosts, InstallManager installs, FileSync files, ProvisionSettings settings) {
         this.hosts = hosts;
         this.installs = installs;
         this.files = files;
@@ -94,9 +94,9 @@ public final class ProvisionReconciler implements AutoCloseable {
                         : row);
     }
 
-    private static void attempt(Chore chore) {
+    private static void attempt(Task task) {
         try {
-            chore.run();
+            task.run();
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         } catch (Refusal passing) {

@@ -28,7 +28,7 @@ final class Expander {
     private static final int MAX_INSERTIONS = 2000;
     private static final int MAX_DEPTH = 16;
 
-    private final Layers layers;
+    private final ProfileLayers layers;
     private final Map<String, String> attributes;
     private final @Nullable Eval eval;
     private final Map<String, Text> variables = new HashMap<>();
@@ -37,7 +37,7 @@ final class Expander {
     private int insertions;
     private int depth;
 
-    Expander(Layers layers, Map<String, String> attributes, @Nullable Eval eval) {
+    Expander(ProfileLayers layers, Map<String, String> attributes, @Nullable Eval eval) {
         this.layers = layers;
         this.attributes = attributes;
         this.eval = eval;

@@ -22,14 +22,14 @@ import pintail.provisioner.profiles.xml.XmlReader;
  * line: from {@link #read} for a graph, and from {@link #resolve} for a node that the host reaches.
  */
 public final class Profiles {
-    private final Layers layers;
+    private final ProfileLayers layers;
     private final Graph graph;
     private final @Nullable Eval eval;
     private final Map<Path, Element> parsed = new ConcurrentHashMap<>();
 
     Profiles(List<Path> folders, @Nullable Eval eval) {
         this.eval = eval;
-        layers = new Layers(folders);
+        layers = new ProfileLayers(folders);
         graph = Graph.read(layers.graphs());
     }
 

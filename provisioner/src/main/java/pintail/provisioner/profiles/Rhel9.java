@@ -28,7 +28,7 @@ final class Rhel9 {
         return ERRORS.contains(command);
     }
 
-    static Optional<String> doubtAbout(KickstartCommand command) {
+    static Optional<String> warningAbout(KickstartCommand command) {
         String name = command.name();
         if (!COMMANDS.contains(name)) {
             return Optional.of(name + " is not known as a command of RHEL 9, whose installer may refuse it");

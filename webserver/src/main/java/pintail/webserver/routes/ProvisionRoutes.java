@@ -120,14 +120,14 @@ public class ProvisionRoutes {
     @Operation(operationId = "getKickstart", summary = "Gives a host's kickstart, without a ticket")
     @Answers(mediaType = "text/plain", type = String.class)
     ResponseEntity<byte[]> kickstart(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.KICKSTART));
+        return text(provisioner.installConfig(caller, new NodeName(name), InstallConfigRenderer.Form.KICKSTART));
     }
 
     @GetMapping("/hosts/{name}/user-data")
     @Operation(operationId = "getUserData", summary = "Gives a host's user data, without a ticket")
     @Answers(mediaType = "text/plain", type = String.class)
     ResponseEntity<byte[]> userData(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.CLOUD_INIT));
+        return text(provisioner.installConfig(caller, new NodeName(name), InstallConfigRenderer.Form.CLOUD_INIT));
     }
 
     @GetMapping("/attributes")

@@ -36,10 +36,10 @@ public record Graph(List<Link> edges, List<Link> orders) {
         for (Path file : files) {
             Element graph = XmlReader.document(file, "graph");
             for (Element element : graph.children()) {
-                int room = MAX_LINKS - edges.size() - orders.size();
+                int linksLeft = MAX_LINKS - edges.size() - orders.size();
                 switch (element.name()) {
-                    case "edge" -> edges.addAll(links(element, "from", "to", room));
-                    case "order" -> orders.addAll(links(element, "head", "tail", room));
+                    case "edge" -> edges.addAll(links(element, "from", "to", linksLeft));
+                    case "order" -> orders.addAll(links(element, "head", "tail", linksLeft));
                     case "description", "copyright", "changelog" -> {}
                     default -> throw element.misplacedIn(graph);
                 }
@@ -56,7 +56,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
     /** One end of a link, and the element that names it. */
     private record End(String name, Element element) {}
 
-    private static List<Link> links(Element element, String first, String second, int room) {
+    private static List<Link> links(Element element, String first, String second, int linksLeft) {
         for (Element child : element.children()) {
             if (!child.name().equals(first) && !child.name().equals(second)) {
                 throw child.misplacedIn(element);
@@ -67,7 +67,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
         if (starts.isEmpty() && ends.isEmpty()) {
             throw element.location().fault("<" + element.name() + "> needs " + first + " and " + second);
         }
-        if ((long) starts.size() * ends.size() > room) {
+        if ((long) starts.size() * ends.size() > linksLeft) {
             throw element.location().fault("the graphs may have " + MAX_LINKS + " edges and orders in all");
         }
         List<Link> links = new ArrayList<>();

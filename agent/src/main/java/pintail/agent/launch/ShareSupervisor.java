@@ -1,0 +1,106 @@
+package pintail.agent.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.enforce.SupervisorCgroup;
+import pintail.protocol.Json;
+import pintail.transport.Threads;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
+
+/** A supervise.sh that this agent started. Closing it before its release makes it exit and start nothing. */
+public final class ShareSupervisor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ShareSupervisor.class);
+
+    private final Process process;
+    private final Invocation invocation;
+    private final LaunchFiles files;
+    private final SupervisorCgroup supervisorCgroup;
+    private final @Nullable ShareLog log;
+    private boolean released;
+
+    ShareSupervisor(
+            Process process,
+            Invocation invocation,
+            LaunchFiles files,
+            SupervisorCgroup supervisorCgroup,
+            @Nullable ShareLog log) {
+        this.process = process;
+        this.invocation = invocation;
+        this.files = files;
+        this.supervisorCgroup = supervisorCgroup;
+        this.log = log;
+    }
+
+    public ProcessId id() throws IOException {
+        return ProcessStat.of(process.pid())
+                .orElseThrow(() -> new IOException("the launch script ended at once"))
+                .id();
+    }
+
+    public boolean attached() {
+        return invocation.attached();
+    }
+
+    /** Null if there is none, or it has no limit. */
+    public @Nullable ShareLog log() {
+        return log;
+    }
+
+    /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
+    public void release(InputFeed input, Runnable onNews) throws IOException {
+        supervisorCgroup.admit(process.pid());
+        ProcessId holder = ProcessId.UNKNOWN;
+        if (attached()) {
+            holder = InputHolder.start(process.pid(), supervisorCgroup);
+            files.noteInputHolder(holder);
+        }
+        Record startupConfig = invocation.startupConfig();
+        OutputStream stdin = process.getOutputStream();
+        stdin.write((startupConfig != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
+        stdin.flush();
+        released = true;
+        String name = files.prefix().getFileName().toString();
+        if (attached()) {
+            input.open(files, holder, stdin, 0);
+        } else if (startupConfig != null) {
+            input.close();
+            Threads.start("input-" + name, () -> sendStartupConfig(stdin, startupConfig));
+        } else {
+            input.close();
+            stdin.close();
+        }
+        Threads.start("supervisor-" + name, () -> {
+            try (InputStream untilStarted = process.getInputStream()) {
+                var unused = untilStarted.read();
+                onNews.run();
+                process.waitFor();
+            } catch (IOException | InterruptedException stopped) {
+                LOG.debug("Share {} is left to be polled", name, stopped);
+            }
+            onNews.run();
+        });
+    }
+
+    private static void sendStartupConfig(OutputStream stdin, Record startupConfig) {
+        try (stdin) {
+            stdin.write((Json.write(startupConfig) + "\n").getBytes(UTF_8));
+        } catch (IOException unread) {
+            LOG.debug("A process did not read its startup configuration", unread);
+        }
+    }
+
+    /** To close its stdin would not end it, since an {@link InputHolder} may keep that open. */
+    @Override
+    public void close() {
+        if (!released) {
+            process.destroyForcibly();
+        }
+    }
+}

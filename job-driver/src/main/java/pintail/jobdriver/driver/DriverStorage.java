@@ -1,0 +1,44 @@
+package pintail.jobdriver.driver;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.items.Item;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+
+/** Where a driver finds its items and keeps its results. Nothing written is safe before {@link #sync}. */
+public interface DriverStorage {
+    /**
+     * What earlier drivers of the job achieved.
+     *
+     * @param resumed whether there was an earlier driver
+     */
+    record Recovered(
+            boolean resumed, ItemCounts counts, @Nullable ItemResult firstFailure) {
+        public static final Recovered NONE = new Recovered(false, ItemCounts.NONE, null);
+    }
+
+    /**
+     * How far the source has been read.
+     *
+     * @param items those that were left for this driver to run
+     * @param carried whether successes were taken over from a job that this one retries
+     */
+    record SourceProgress(long items, boolean complete, boolean carried) {
+        public static final SourceProgress NONE = new SourceProgress(0, false, false);
+    }
+
+    /** The next item that has no result and is not claimed. The {@link SourceProgress} must have one left. */
+    Item nextItem() throws IOException;
+
+    /** Takes an item out of turn, if {@link #nextItem} would otherwise come to it. */
+    boolean claim(long index);
+
+    void accept(ItemResult result) throws IOException;
+
+    void noteRetry(Item item) throws IOException;
+
+    void notePreemption(Item item) throws IOException;
+
+    void sync() throws IOException;
+}

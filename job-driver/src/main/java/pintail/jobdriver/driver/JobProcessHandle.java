@@ -1,0 +1,11 @@
+package pintail.jobdriver.driver;
+
+import pintail.protocol.NodeName;
+
+/** The job process that ran an item. */
+interface JobProcessHandle {
+    NodeName node();
+
+    /** Has it end, once the items that it is running have. */
+    void dismiss();
+}

@@ -1,0 +1,52 @@
+package pintail.jobdriver.driver;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import pintail.protocol.job.JobMembership;
+
+/** The newest roster that the driver has seen. */
+final class MembershipTracker {
+
+    private Map<Integer, JobMembership.Member> listed = Map.of();
+    private int highestNumber;
+    private long epoch = -1;
+    private long version;
+
+    /** Answers whether the roster is the newest so far. */
+    boolean update(JobMembership membership, long sentIn) {
+        if (sentIn < epoch || (sentIn == epoch && membership.version() < version)) {
+            return false;
+        }
+
+        epoch = sentIn;
+        version = membership.version();
+        highestNumber = membership.highestNumber();
+        listed = membership.processes().stream()
+                .collect(Collectors.toMap(JobMembership.Member::number, member -> member));
+        return true;
+    }
+
+    Optional<JobMembership.Member> find(int number) {
+        return Optional.ofNullable(listed.get(number));
+    }
+
+    boolean ended(int number) {
+        return find(number)
+                .map(member -> switch (member.standing()) {
+                    case ACTIVE, LEAVING -> false;
+                    case GONE, CRASHED -> true;
+                })
+                .orElse(number <= highestNumber);
+    }
+
+    /** False until there is a roster. */
+    boolean allLive(IntPredicate test) {
+        return known() && listed.keySet().stream().allMatch(number -> ended(number) || test.test(number));
+    }
+
+    private boolean known() {
+        return epoch >= 0;
+    }
+}

@@ -1,0 +1,75 @@
+package pintail.jobdriver.journal;
+
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
+
+/** One record of a journal or a spool. */
+public final class JournalEntry {
+    /** {@code number} is an item's index, except where it says otherwise. */
+    public enum Kind {
+        /** Opens a journal segment or a spool. Its number is the format's version. */
+        HEADER('H'),
+        DONE('D'),
+        FAILED('F'),
+        /** A success taken over from the job that this one retries. */
+        CARRIED('C'),
+        /** A run that cost the item a try. */
+        RETRIED('R'),
+        PREEMPTED('P'),
+        /** The source has been read to its end. Its number is the count of items, and its JSON names the spool. */
+        TOTAL('T'),
+        /** In a spool: an item to run. */
+        ITEM('I'),
+        /** In a spool: an item that had a result already. */
+        SETTLED('S'),
+        /** In an index: an {@link JournalIndexBlock}. Its number is the offset in the segment of the first record that it covers. */
+        INDEX_BLOCK('X');
+
+        private static final Kind[] ALL = values();
+
+        final char letter;
+
+        Kind(char letter) {
+            this.letter = letter;
+        }
+
+        static @Nullable Kind of(int letter) {
+            for (Kind kind : ALL) {
+                if (kind.letter == letter) {
+                    return kind;
+                }
+            }
+            return null;
+        }
+    }
+
+    private final Kind kind;
+    private final long number;
+    private final byte[] json;
+
+    public JournalEntry(Kind kind, long number, byte[] json) {
+        this.kind = kind;
+        this.number = number;
+        this.json = json;
+    }
+
+    public static JournalEntry of(Kind kind, long number, Object value) {
+        return new JournalEntry(kind, number, Json.MAPPER.writeValueAsBytes(value));
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public byte[] json() {
+        return json;
+    }
+
+    public <T> T value(Class<T> type) {
+        return Json.MAPPER.readValue(json, type);
+    }
+}

@@ -1,0 +1,244 @@
+package pintail.jobdriver.stream;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.CommandProcesses;
+import pintail.jobdriver.child.StderrCopier;
+import pintail.jobdriver.text.LineReader;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.files.IoFailures;
+import pintail.protocol.items.Lease;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ItemInputMode;
+import pintail.transport.Threads;
+import pintail.transport.process.OpenFiles;
+
+/** One run of a stream worker's program, and the lines to and from it. */
+final class StreamWorker {
+    /** An empty pipe always has room for this much. */
+    private static final int ATOMIC_WRITE_BYTES = 4096;
+
+    /** An answer that is too long is passed over, but one that goes on for this much may never end. */
+    private static final long MAX_SKIPPED = 64 * Sizes.MIB;
+
+    private static final long POLL_MILLIS = 50;
+    private static final long LAST_LINES_MILLIS = 200;
+
+    enum Signal {
+        READY,
+        /** It has answered all that it was sent. */
+        IDLE,
+        /** It has exited, or closed its stdout. */
+        GONE,
+        NOTHING_YET
+    }
+
+    /** The items of one line, and when it was sent by {@link System#nanoTime}. */
+    record Request(List<Lease> leases, long since) {
+        long millis() {
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
+        }
+    }
+
+    /** Called by the thread that reads the answers, since waking another for each would cost as much as a short item. */
+    interface AnswerHandler {
+        /** Returns the items to send next, if any. */
+        List<Lease> answered(Request request, List<ItemAnswer> answers);
+    }
+
+    private final Process process;
+    private final CommandProcesses tree;
+    private final String input;
+    private final boolean batch;
+    private final AnswerHandler handler;
+    private final ProcessLog log;
+    private final StderrCopier stderr;
+    private final Thread stderrReader;
+    private final Thread stdoutReader;
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("stdin"));
+    private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
+
+    /** Whoever takes it away, under this worker's lock, must end its leases. */
+    private volatile @Nullable Request request;
+
+    private volatile boolean used;
+
+    StreamWorker(ProcessBuilder builder, ItemInputMode.Stream delivery, AnswerHandler handler, ProcessLog log)
+            throws IOException {
+        tree = new CommandProcesses(builder);
+        process = builder.start();
+        tree.startedAs(process.pid());
+        input = OpenFiles.of(process.pid(), 0);
+        this.handler = handler;
+        this.log = log;
+        batch = delivery.batch() != null;
+        stderr = new StderrCopier(log);
+        stderrReader = stderr.follow(process.getErrorStream());
+        stdoutReader = Threads.start("stdout", () -> readLines(delivery.ready()));
+    }
+
+    private void readLines(boolean readyLineDue) {
+        try (InputStream stdout = process.getInputStream()) {
+            LineReader lines = new LineReader(stdout, WorkerLine.MAX_BYTES);
+            boolean awaitingReady = readyLineDue;
+            long intoLine = 0;
+            boolean answered = false;
+            for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
+                if (intoLine == 0) {
+                    answered = awaitingReady ? takeReady(line) : takeAnswer(line);
+                    awaitingReady &= !answered;
+                }
+                if (!answered) {
+                    log.copy(line);
+                }
+                intoLine = line.ending() == LineReader.Ending.LIMIT ? intoLine + line.bytes().length : 0;
+                if (answered && intoLine >= MAX_SKIPPED) {
+                    log.note("the worker is killed, since its answer has not ended after " + Sizes.format(intoLine));
+                    tree.kill();
+                    break;
+                }
+            }
+        } catch (IOException failure) {
+            log.note("cannot read the worker's stdout: " + IoFailures.reason(failure));
+        }
+        signals.add(Signal.GONE);
+    }
+
+    private boolean takeReady(LineReader.Line line) {
+        boolean ready = new WorkerLine(line).saysReady();
+        if (ready) {
+            signals.add(Signal.READY);
+        }
+        return ready;
+    }
+
+    private synchronized boolean takeAnswer(LineReader.Line line) {
+        Request asked = request;
+        List<ItemAnswer> answers = asked == null ? null : new WorkerLine(line).answersTo(asked.leases, batch);
+        if (asked == null || answers == null) {
+            return false;
+        }
+        List<Lease> next = handler.answered(asked, answers);
+        if (next.isEmpty()) {
+            request = null;
+            signals.add(Signal.IDLE);
+        } else {
+            send(next);
+        }
+        return true;
+    }
+
+    /** What it has yet to answer. */
+    @Nullable
+    Request request() {
+        return request;
+    }
+
+    /** Takes back what it has had for this long or more without answering. A late answer then counts for nothing. */
+    synchronized @Nullable Request withdraw(Duration age) {
+        Request asked = request;
+        if (asked == null || System.nanoTime() - asked.since < age.toNanos()) {
+            return null;
+        }
+        request = null;
+        return asked;
+    }
+
+    /** Never blocks, so that a worker that does not read can still be timed out. */
+    void send(List<Lease> leases) {
+        byte[] line = RequestLine.of(leases, batch);
+        used = true;
+        request = new Request(leases, System.nanoTime());
+        if (line.length <= ATOMIC_WRITE_BYTES) {
+            write(line);
+        } else {
+            writer.execute(() -> write(line));
+        }
+    }
+
+    private void write(byte[] line) {
+        try {
+            process.getOutputStream().write(line);
+            process.getOutputStream().flush();
+        } catch (IOException closed) {
+            signals.add(Signal.GONE);
+        }
+    }
+
+    /** Waits a moment for the next signal. */
+    Signal poll() throws InterruptedException {
+        Signal signal = signals.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        if (signal != null || process.isAlive()) {
+            return requireNonNullElse(signal, Signal.NOTHING_YET);
+        }
+        // A child of the worker may be keeping the pipe open.
+        return requireNonNullElse(signals.poll(LAST_LINES_MILLIS, TimeUnit.MILLISECONDS), Signal.GONE);
+    }
+
+    boolean alive() {
+        return process.isAlive();
+    }
+
+    /** Whether it has been sent any item. */
+    boolean used() {
+        return used;
+    }
+
+    void endInput() {
+        if (!writer.isShutdown()) {
+            writer.execute(() -> {
+                try {
+                    process.getOutputStream().close();
+                } catch (IOException closed) {
+                    signals.add(Signal.GONE);
+                }
+            });
+            writer.shutdown();
+        }
+    }
+
+    /** Its exit code, if it exits in that time. */
+    OptionalInt awaitExit(long millis) throws InterruptedException {
+        return process.waitFor(millis, TimeUnit.MILLISECONDS)
+                ? OptionalInt.of(process.exitValue())
+                : OptionalInt.empty();
+    }
+
+    /** Whether it ends in that time, with any filter such as tee, which writes its last lines after the exit. */
+    boolean awaitEnd(long millis) throws InterruptedException {
+        if (awaitExit(millis).isEmpty()) {
+            return false;
+        }
+        boolean filtering = tree.hasOnlyFilters(input);
+        Thread.sleep(filtering ? millis : 0);
+        return !filtering;
+    }
+
+    /** Sends SIGTERM to what is left of its tree, and waits as {@link CommandProcesses#awaitEnd} does. */
+    void stop(@Nullable Duration grace) throws InterruptedException {
+        try {
+            tree.terminate();
+            endInput();
+            tree.awaitEnd(grace, Thread::sleep);
+        } catch (IOException failure) {
+            log.note("cannot signal the worker: " + IoFailures.reason(failure));
+        }
+        stderrReader.join(LAST_LINES_MILLIS);
+        stdoutReader.join(LAST_LINES_MILLIS);
+    }
+
+    String stderr() {
+        return stderr.tail();
+    }
+}
