@@ -43,7 +43,7 @@ import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 import pintail.transport.local.UnixAccount;
 
-/** One node: its shares, and its side of the conversation with the head. */
+/** The agent of one node: it takes orders from the head, runs the node's shares and reports on them. */
 final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
@@ -98,7 +98,7 @@ final class Agent implements AutoCloseable {
         return tokenBroker.admit(user);
     }
 
-    /** Answers whether a head has been heard since the last time. */
+    /** Returns whether a head has been heard since the last time. */
     boolean reconnected() {
         boolean heard = reconciler.synced() != null;
         if (heard) {

@@ -19,7 +19,10 @@ import pintail.transport.local.DaemonLock;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 
-/** {@code AgentMain AGENT_FOLDER [--sweep]}, with the system property {@code pintail.lib} naming the lib folder. */
+/**
+ * The agent's main class: {@code AgentMain AGENT_FOLDER [--sweep]}, with the system property {@code pintail.lib} naming
+ * the lib folder.
+ */
 public final class AgentMain {
     private static final String LIB_PROPERTY = "pintail.lib";
 

@@ -18,7 +18,10 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.PeerSocket;
 
-/** The socket at which local users are vouched for. A lock beside it keeps a second agent from taking it. */
+/**
+ * The Unix socket at which local users get a token for the REST API. A lock beside it keeps a second agent from taking
+ * it.
+ */
 final class AgentSocket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AgentSocket.class);
 

@@ -8,7 +8,10 @@ import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.transport.BrokerLink;
 
-/** Keeps an agent connected to its broker, and says why when it cannot be. Once it has been, only a revocation ends that. */
+/**
+ * Keeps an agent connected to its broker, and logs why when it cannot be. Once it has connected, it gives up only if
+ * its credential is revoked.
+ */
 final class BrokerConnection {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerConnection.class);
     private static final Duration PAUSE = Duration.ofMillis(500);

@@ -13,7 +13,7 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
 
-/** Decides which of the head's orders count, and what they mean for the node's shares. It does no I/O. */
+/** Applies the head's orders to the node's shares, and skips those that are stale or follow a gap. It does no I/O. */
 public final class OrderReconciler {
     private final UUID session;
     private final ShareControl shares;
@@ -25,7 +25,7 @@ public final class OrderReconciler {
         this.shares = shares;
     }
 
-    /** Answers whether the head should hear from the node at once: it needs a snapshot, or has the one it needed. */
+    /** Returns whether the head should hear from the node at once: it needs a snapshot, or has the one it needed. */
     public synchronized boolean apply(long epoch, ToAgent.Orders orders) {
         boolean sameHead = epoch == applied.epoch();
         if (!orders.session().equals(session)
@@ -33,13 +33,13 @@ public final class OrderReconciler {
                 || (sameHead && orders.sequence() <= applied.sequence())) {
             return false;
         }
-        boolean wasInStep = inSync;
+        boolean wasInSync = inSync;
         inSync = orders.snapshot() || (inSync && sameHead && orders.sequence() == applied.sequence() + 1);
         if (inSync) {
             applied = new NodeReport.Synced(epoch, orders.sequence());
             carryOut(orders);
         }
-        return inSync != wasInStep || !sameHead;
+        return inSync != wasInSync || !sameHead;
     }
 
     /** Orders may have been lost, so only a snapshot will do. */

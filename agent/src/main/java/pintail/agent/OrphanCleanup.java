@@ -10,7 +10,7 @@ import pintail.agent.share.Shares;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 
-/** Clears up after an agent that has gone for good: no process and no cgroup of its folder is left. */
+/** Kills the processes and removes the cgroups of an agent that has gone for good. */
 final class OrphanCleanup {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 

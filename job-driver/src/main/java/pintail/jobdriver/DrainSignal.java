@@ -3,7 +3,10 @@ package pintail.jobdriver;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 
-/** SIGHUP, with which an agent lets a job process finish its items. Without a handler it acts as SIGTERM does. */
+/**
+ * Handles SIGHUP, with which an agent tells a job process to finish its items and exit. Without a handler it acts as
+ * SIGTERM does.
+ */
 final class DrainSignal {
     private DrainSignal() {}
 

@@ -41,7 +41,10 @@ import pintail.transport.BrokerLink;
 import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
-/** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
+/**
+ * The driver's event loop, which feeds a {@link Driver} from the broker and the spooler. Events that arrive during one
+ * sync of the journal share the next.
+ */
 final class DriverLoop implements JobComponent {
     private static final long LAST_REPORT_MILLIS = 2000;
     private static final long MAX_BATCH_MILLIS = 2000;

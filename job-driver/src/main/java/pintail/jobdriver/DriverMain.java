@@ -6,7 +6,7 @@ import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** A job's driver. It reads a {@link JobStartupConfig} from its stdin. */
+/** The main class of a job's driver. It reads a {@link JobStartupConfig} from its stdin. */
 public final class DriverMain {
     private DriverMain() {}
 

@@ -8,7 +8,7 @@ import java.io.InputStreamReader;
 import pintail.jobdriver.files.FileHelper;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** The process through which an agent reads a user's logs and results. */
+/** The main class of the file helper, the process through which an agent reads a user's logs and results. */
 public final class FileHelperMain {
     private FileHelperMain() {}
 

@@ -2,12 +2,12 @@ package pintail.jobdriver;
 
 import pintail.transport.BrokerLink;
 
-/** A driver or a job process, as its JVM runs it. */
+/** What {@link ProcessMainLoop} runs: a driver or a job process. */
 interface JobComponent {
-    /** Returns when the part has ended. */
+    /** Returns when it has ended. */
     void run(BrokerLink link) throws InterruptedException;
 
-    /** From another thread: makes {@link #run} wind up. */
+    /** From another thread: makes {@link #run} shut down. */
     void stop();
 
     /** As {@link #stop}, but what it has begun may finish. */

@@ -24,7 +24,10 @@ import pintail.transport.BrokerLink;
 import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
-/** Runs a job's program on one thread for each pipeline, and keeps in touch with the driver. */
+/**
+ * A job process: it runs the job's program on one thread for each pipeline, and exchanges items and results with the
+ * driver.
+ */
 final class JobProcess implements JobComponent {
     private final ShareId self;
     private final LeaseQueue leaseQueue;

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import pintail.protocol.job.JobStartupConfig;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** A job process. It reads a {@link JobStartupConfig} from its stdin. */
+/** The main class of a job process. It reads a {@link JobStartupConfig} from its stdin. */
 public final class JobProcessMain {
     private JobProcessMain() {}
 

@@ -14,7 +14,10 @@ import pintail.protocol.job.JobStartupConfig;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
 
-/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM or SIGHUP. A keeper's has some of the same steps. */
+/**
+ * The main thread of a driver or a job process: it reads the startup configuration, connects to the broker, runs, and
+ * shuts down on SIGTERM or SIGHUP. A sidecar uses some of the same steps.
+ */
 final class ProcessMainLoop {
     private static final long CLOSE_MILLIS = 200;
 

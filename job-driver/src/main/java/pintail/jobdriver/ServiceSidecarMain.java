@@ -7,7 +7,10 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.service.InstanceStartupConfig;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** The keeper of a service's instance. It reads an {@link InstanceStartupConfig} from its stdin, and exits as its program does. */
+/**
+ * The main class of a service instance's sidecar. It reads an {@link InstanceStartupConfig} from its stdin, and exits
+ * as its program does.
+ */
 public final class ServiceSidecarMain {
     private @Nullable ServiceSidecar sidecar;
 

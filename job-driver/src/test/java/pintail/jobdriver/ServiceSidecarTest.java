@@ -39,7 +39,7 @@ import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 
-/** A keeper in a JVM of its own, on a real broker, with the test as its head and its agent. */
+/** A sidecar in a JVM of its own, on a real broker, with the test as its head and its agent. */
 class ServiceSidecarTest {
     private static final ShareId SHARE = ShareId.parse("7.1");
 

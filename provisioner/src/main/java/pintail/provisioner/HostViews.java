@@ -11,7 +11,7 @@ import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.install.ClusterAccess;
 
-/** Hosts as the API shows them, each with what it waits for. */
+/** Builds the API's view of a host, with what the host waits for. */
 record HostViews(AttributeTable attributes, ClusterAccess cluster, ProvisionSettings settings) {
     HostView of(HostRow row) {
         Host host = row.host();

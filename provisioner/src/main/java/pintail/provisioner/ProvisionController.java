@@ -29,7 +29,7 @@ import pintail.provisioner.hosts.InstallProgress;
 import pintail.provisioner.install.ClusterAccess;
 import pintail.provisioner.install.InstallConfigRenderer;
 
-/** What administrators ask of the provisioner. */
+/** Carries out administrators' requests to the provisioner, after checking their rights. */
 public final class ProvisionController {
     private static final String STAND_IN_TICKET = "TICKET";
 

@@ -25,7 +25,10 @@ import pintail.provisioner.install.InstallRoutes;
 import pintail.provisioner.install.InstallerLogs;
 import pintail.provisioner.install.ProvisionReconciler;
 
-/** Puts the provisioner's parts together. The node database is always there; the rest only with a listener. */
+/**
+ * Creates and starts the provisioner's components. The node database is always there; the rest only with an install
+ * listener.
+ */
 public final class Provisioner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Provisioner.class);
 

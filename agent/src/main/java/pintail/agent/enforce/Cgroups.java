@@ -16,7 +16,7 @@ import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 
-/** What both versions of cgroups have in common. A share of root's may have made cgroups inside its own. */
+/** Operations that are the same in both versions of cgroups. A share of root's may have made cgroups inside its own. */
 final class Cgroups {
     /** The work is not to blame, so its share counts as lost. */
     static final ShareStatus.End NODE_OUT_OF_MEMORY = new ShareStatus.End(
@@ -79,7 +79,7 @@ final class Cgroups {
                 .flatMap(pid -> ProcessStat.of(pid).stream())
                 .map(ProcessStat::id)
                 .toList();
-        // A pid may have passed to a stranger between the listing and the look at /proc.
+        // A pid may have passed to another process between the listing and the look at /proc.
         Set<Long> still = pids(cgroup);
         return listed.stream().filter(process -> still.contains(process.pid())).toList();
     }
@@ -95,7 +95,7 @@ final class Cgroups {
         return false;
     }
 
-    /** Answers whether the cgroup is gone. The kernel keeps one that has processes or children. */
+    /** Returns whether the cgroup is gone. The kernel keeps one that has processes or children. */
     static boolean removeIfEmpty(Path cgroup) {
         return cgroup.toFile().delete() || !Files.exists(cgroup);
     }

@@ -13,7 +13,10 @@ import java.util.Set;
 import pintail.transport.local.DurableFiles;
 import pintail.transport.process.ProcessId;
 
-/** The cgroups that the agents of one folder have made and not removed, wherever each of them was started. */
+/**
+ * The list on disk of the cgroups that the agents of one folder have made and not removed, wherever each of them was
+ * started.
+ */
 public final class CreatedCgroups {
     private final Path owner;
     private final Path file;
@@ -49,7 +52,7 @@ public final class CreatedCgroups {
         cgroups.stream().filter(V2Parent::isLeaf).forEach(V2Parent::vacate);
     }
 
-    /** Kills whatever is left in them and removes them. Answers with those that are not gone yet. */
+    /** Kills whatever is left in them and removes them. Returns those that are not gone yet. */
     public synchronized List<Path> removeAll() {
         for (Path cgroup : cgroups) {
             if (!V2Parent.isLeaf(cgroup)) {

@@ -15,10 +15,10 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Setting;
 
 /**
- * How this node confines new shares.
+ * How this node holds new shares to their limits: by cgroups v2, cgroups v1 or polling.
  *
  * @param note why it is no better, or empty
- * @param present the shares that have a site now, whoever made it
+ * @param present the shares that have a cgroup now, whoever made it
  */
 public record Enforcer(
         Enforcement kind, String note, Function<ShareId, IsolationHandle> isolations, Supplier<List<ShareId>> present) {

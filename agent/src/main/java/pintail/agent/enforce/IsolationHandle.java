@@ -9,7 +9,10 @@ import java.util.Optional;
 import pintail.protocol.node.Launch;
 import pintail.transport.process.ProcessId;
 
-/** Where one share is confined. It is kept in the share's record, for a later agent that may enforce differently. */
+/**
+ * Identifies what confines one share: its cgroups, or a mark in its environment. It is kept in the share's record, for
+ * a later agent that may enforce differently.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface IsolationHandle permits CgroupV1Handle, CgroupV2Handle, PolledHandle {
     void create(Launch.Limits limits) throws IOException;
@@ -29,6 +32,6 @@ public sealed interface IsolationHandle permits CgroupV1Handle, CgroupV2Handle, 
 
     ProcessGroup open(ProcessId supervisor, long memoryLimit);
 
-    /** Answers whether it is gone, which takes the kernel a moment after the last process. */
+    /** Returns whether it is gone, which takes the kernel a moment after the last process. */
     boolean remove();
 }

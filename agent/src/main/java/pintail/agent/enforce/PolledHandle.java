@@ -9,7 +9,7 @@ import pintail.protocol.node.Launch;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessTree;
 
-/** A share without a cgroup. Its processes carry {@code mark} in their environment. */
+/** Identifies a share that has no cgroup. Its processes carry {@code mark} in their environment. */
 @JsonTypeName("polling")
 record PolledHandle(UUID mark) implements IsolationHandle {
     private static final String VARIABLE = "DUCC_SHARE_MARK";

@@ -23,12 +23,12 @@ public interface ProcessGroup {
         return usage();
     }
 
-    /** Answers false, and leaves the memory limit as it was, while the share uses more than the new one. */
+    /** Returns false, and leaves the memory limit as it was, while the share uses more than the new one. */
     boolean resize(Launch.Limits limits) throws IOException;
 
     List<ProcessId> members();
 
-    /** Sends SIGKILL to every member, and answers whether there was none left. */
+    /** Sends SIGKILL to every member, and returns whether there was none left. */
     boolean kill() throws IOException;
 
     static ShareStatus.End overLimit(long limitBytes) {

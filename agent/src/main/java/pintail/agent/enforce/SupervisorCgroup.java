@@ -9,8 +9,8 @@ import pintail.protocol.node.AgentConfig;
 import pintail.transport.process.KernelFiles;
 
 /**
- * Where the supervisors of shares live when the agent has been delegated a cgroup: in that one, and so out of reach of
- * a service manager that kills all of the agent's own.
+ * The cgroup of the shares' supervisors, when the agent has been delegated one. There they are out of reach of a
+ * service manager that kills all of the agent's own.
  *
  * @param folders one in each hierarchy that has the cgroup; none without a delegation
  */

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import pintail.protocol.daemon.Enforcement;
 
-/** The agent's own cgroup in each v1 hierarchy. */
+/** Makes the parent of the shares' cgroups, beneath the agent's own cgroup in each v1 hierarchy. */
 final class V1Parent {
     private V1Parent() {}
 

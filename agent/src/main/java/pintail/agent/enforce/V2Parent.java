@@ -13,8 +13,9 @@ import pintail.protocol.daemon.Enforcement;
 import pintail.transport.process.KernelFiles;
 
 /**
- * The agent's own cgroup in the v2 tree. Only the root cgroup may both hold processes and hand controllers down, so
- * anywhere else the agent must be alone, and moves itself into a leaf beside that parent.
+ * Makes the parent of the shares' cgroups, beneath the agent's own cgroup in the v2 tree. Only the root cgroup may both
+ * hold processes and hand controllers down, so anywhere else the agent must be alone, and moves itself into a leaf
+ * beside that parent.
  */
 final class V2Parent {
     private static final Logger LOG = LoggerFactory.getLogger(V2Parent.class);
@@ -36,7 +37,7 @@ final class V2Parent {
                     start + " lacks one of the controllers " + String.join(", ", V2_CONTROLLERS) + ADVICE);
         }
         boolean root = !Files.exists(start.resolve("cgroup.type"));
-        // A delegated cgroup has been emptied into its shelter.
+        // A delegated cgroup has been emptied into the supervisors' leaf.
         List<String> occupants =
                 KernelFiles.read(start.resolve("cgroup.procs")).lines().toList();
         if (!root && !inLeaf && !occupants.isEmpty()) {

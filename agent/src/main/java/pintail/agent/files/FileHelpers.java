@@ -22,7 +22,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.transport.Threads;
 
-/** Answers questions about log folders. Each user has a queue, a thread and a helper, so none holds up another. */
+/**
+ * Passes queries about log folders to helper processes. Each user has a queue, a thread and a helper, so none holds up
+ * another.
+ */
 public final class FileHelpers implements AutoCloseable {
     private static final int MAX_WAITING = 256;
     /** A helper gives each file that it makes the mode that its work's umask leaves. */
@@ -46,7 +49,7 @@ public final class FileHelpers implements AutoCloseable {
         this.timeout = timeout;
     }
 
-    /** Has {@code replies} called on the user's thread. Answers false if too many of the user's reads are waiting. */
+    /** Has {@code replies} called on the user's thread. Returns false if too many of the user's reads are waiting. */
     public synchronized boolean submit(ToAgent.Read read, Consumer<AgentReply> replies) {
         return queues.computeIfAbsent(read.user(), UserQueue::new).waiting.offer(new Question(read, replies));
     }

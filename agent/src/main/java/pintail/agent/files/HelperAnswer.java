@@ -20,7 +20,10 @@ import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.jsontype.TypeSerializer;
 
-/** The answer in a helper's line. It is checked as JSON but stays bytes: as a tree or a string it could fill the heap. */
+/**
+ * A file helper's reply, on its way to the head. It is checked as JSON but stays bytes: as a tree or a string it could
+ * fill the heap.
+ */
 final class HelperAnswer extends JacksonSerializable.Base {
     private static final int MAX_ERROR_LINE_LENGTH = 64 << 10;
 

@@ -14,7 +14,9 @@ import pintail.protocol.Json;
 import pintail.protocol.daemon.HostFacts;
 import pintail.transport.process.KernelFiles;
 
-/** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
+/**
+ * Checks that a machine has what an agent needs, and changes nothing. {@code ducc doctor} runs it where no agent is.
+ */
 public final class HostPreflight {
     private static final List<String> TOOLS =
             List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm", "mkfifo", "cat", "tail");

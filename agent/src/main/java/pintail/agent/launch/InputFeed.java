@@ -16,8 +16,8 @@ import pintail.transport.Threads;
 import pintail.transport.process.ProcessId;
 
 /**
- * The bytes on their way to an attached program's stdin. Offering never waits for the program: what does not fit is not
- * taken. Whenever none are held here, the share's files say so, and the next agent can go on from there.
+ * Buffers input for an attached program and writes it to its stdin. Offering never waits for the program: what does not
+ * fit is not taken. Whenever the buffer is empty, the share's files say so, and the next agent can go on from there.
  */
 public final class InputFeed {
     private static final Logger LOG = LoggerFactory.getLogger(InputFeed.class);

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import pintail.protocol.work.Role;
 
-/** Runs the job-driver jar of a lib folder on the agent's own Java, tuned for a quick start and a small size. */
+/**
+ * The commands that run the job-driver jar of a lib folder on the agent's own Java, tuned for a quick start and a small
+ * size.
+ */
 public record InstalledJvmCommands(Path lib) implements JvmCommands {
     private static final Path OWN_JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
     private static final String QUIET_HEAP = "-Xms8m";

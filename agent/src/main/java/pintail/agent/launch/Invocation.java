@@ -17,7 +17,7 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
 
 /**
- * What a share's first process is given, whatever its payload.
+ * The command line, environment and stdin of a share's first process, whatever its kind of work.
  *
  * @param logTag DUCC's word for the kind of process, in its log's name
  * @param startupConfig the whole stdin of one of Pintail's own JVMs

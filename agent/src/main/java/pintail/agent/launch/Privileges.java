@@ -12,7 +12,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.UnixAccount;
 
-/** Turns the agent's user, {@code self}, into the user whose work it is. */
+/** Builds the commands that drop from the agent's user, {@code self}, to the user whose work it is. */
 public final class Privileges {
     /** The PATH of Pintail's own scripts and JVMs. */
     static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";

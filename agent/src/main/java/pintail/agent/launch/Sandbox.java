@@ -10,7 +10,9 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.FetchPlan;
 
-/** What sandbox.sh needs to give a framework's program a folder of its own, with its files in it. */
+/**
+ * Builds the variables with which sandbox.sh gives a framework's program a folder of its own, and fetches its files.
+ */
 final class Sandbox {
     private static final String STALL_VARIABLE = "DUCC_FETCH_STALL_SECONDS";
     private static final String STALL_SECONDS = "60";

@@ -144,7 +144,7 @@ public final class ShareLauncher {
         variables.put("LOG_NAME", logName(share, invocation));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
-        // A job's processes read their commands' output themselves, while a service's program inherits its keeper's.
+        // A job's processes read their commands' output themselves, while a service's program inherits its sidecar's.
         boolean relayed = !(launch.payload() instanceof Launch.JobPart)
                 && !launch.context().unlogged();
         variables.put(

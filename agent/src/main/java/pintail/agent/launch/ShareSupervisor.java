@@ -14,7 +14,10 @@ import pintail.transport.Threads;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 
-/** A supervise.sh that this agent started. Closing it before its release makes it exit and start nothing. */
+/**
+ * A running supervise.sh, the parent of a share's first process, which records its exit code. Closing it before its
+ * release makes it exit and start nothing.
+ */
 public final class ShareSupervisor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ShareSupervisor.class);
 

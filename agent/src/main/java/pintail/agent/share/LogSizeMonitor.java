@@ -9,7 +9,7 @@ import pintail.agent.launch.ShareLog;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
 
-/** Looks at the size of a share's log on another thread, so that a dead file server never keeps a share from stopping. */
+/** Checks the size of a share's log on another thread, so that a dead file server never keeps a share from stopping. */
 final class LogSizeMonitor {
     private static final Executor LOOKS = Executors.newCachedThreadPool(Threads.named("log-sizes"));
 

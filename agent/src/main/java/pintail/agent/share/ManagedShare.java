@@ -17,7 +17,10 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
 
-/** One share and the thread that sees it through, so that no share ever waits for another's disk or processes. */
+/**
+ * One share, and the thread that launches and monitors it. With a thread each, no share ever waits for another's disk
+ * or processes.
+ */
 final class ManagedShare {
     private static final Logger LOG = LoggerFactory.getLogger(ManagedShare.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
@@ -79,7 +82,7 @@ final class ManagedShare {
         return input;
     }
 
-    /** Waits until the share has ended or its thread has let go of it, and answers whether that came in time. */
+    /** Waits until the share has ended or its thread has let go of it, and returns whether that came in time. */
     boolean awaitSettled(long deadlineNanos) throws InterruptedException {
         return settled.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
     }

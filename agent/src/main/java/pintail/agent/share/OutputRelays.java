@@ -13,7 +13,10 @@ import pintail.agent.launch.LaunchFiles;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessStat;
 
-/** The relays of a program or a service, which tell whether its logs have all that it wrote. */
+/**
+ * Tracks the relays of a share: the processes that copy a program's output to its logs, and tell whether those have all
+ * that it wrote.
+ */
 final class OutputRelays {
     private final LaunchFiles files;
     private final boolean attached;

@@ -14,8 +14,8 @@ import pintail.transport.process.ProcessStat;
 import pintail.transport.process.Termination;
 
 /**
- * What is left of a share once its first process has ended. A program's output is first written to its end. Whatever is
- * left then gets SIGTERM and its grace.
+ * Winds down the processes that have outlived a share's first one. A program's output is first written to its end.
+ * Whatever is left then gets SIGTERM and its grace.
  */
 final class RemainingProcesses {
     private static final Duration MIN_PAUSE = Duration.ofMillis(1);
@@ -41,7 +41,7 @@ final class RemainingProcesses {
     }
 
     /**
-     * Takes the next step, and answers whether there is more to wait for.
+     * Takes the next step, and returns whether there is more to wait for.
      *
      * @param signalled whether all have had SIGTERM
      * @param exited false if the first process has only lost its supervisor

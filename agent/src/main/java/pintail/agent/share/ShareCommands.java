@@ -8,7 +8,9 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 
-/** What other threads want of a share's thread. None of them ever waits for it. */
+/**
+ * Stop and resize commands that wait for the thread that monitors a share. Their senders never wait for that thread.
+ */
 final class ShareCommands {
     /** The times of SIGTERM and SIGKILL are on the clock of {@link System#nanoTime}. */
     record StopRequest(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
@@ -27,7 +29,7 @@ final class ShareCommands {
     private volatile boolean forgotten;
     private volatile boolean detached;
 
-    /** A later wish can only make the end sooner or harsher. */
+    /** A later command can only make the end sooner or harsher. */
     synchronized void end(ShareStatus.Cause cause, String detail, ShareOrder.Stop stop) {
         long now = System.nanoTime();
         long terminateAt = now + stop.untilSigterm().toNanos();
@@ -85,7 +87,7 @@ final class ShareCommands {
         return forgotten;
     }
 
-    /** Waits for a nudge, or for {@code longest}. */
+    /** Waits for {@link #wake}, or for {@code longest}. */
     void pause(Duration longest) throws InterruptedException {
         if (!detached && news.tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS)) {
             news.drainPermits();

@@ -4,7 +4,7 @@ import java.time.Duration;
 import pintail.protocol.NodeName;
 
 /**
- * What all the shares of a node are watched with.
+ * What the monitors of all of a node's shares have in common.
  *
  * @param killTimeout how long SIGKILL may take before a share is reported as ended without it
  */

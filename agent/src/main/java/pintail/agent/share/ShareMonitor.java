@@ -73,7 +73,7 @@ final class ShareMonitor {
         logSize = placement.log() == null ? null : new LogSizeMonitor(placement.log(), files, commands::wake);
     }
 
-    /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
+    /** Passes on each new status of the live share, and returns the record of its end, which is on disk by then. */
     ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
         while (true) {
             boolean supervised = placement.supervisor().alive();
@@ -176,7 +176,7 @@ final class ShareMonitor {
 
     private boolean outOfMemory() {
         Optional<End> kill = group.outOfMemory();
-        // An earlier agent that gave the verdict knew more of what led to it.
+        // An earlier agent that recorded the reason knew more of what led to it.
         if (kill.isPresent() && !decided(Cause.OUT_OF_MEMORY) && !decided(Cause.LOST)) {
             decide(kill.get().cause(), kill.get().detail());
         }

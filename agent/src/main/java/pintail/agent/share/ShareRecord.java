@@ -46,6 +46,7 @@ record ShareRecord(
 
     enum Role {
         PROGRAM,
+        /** Of a service's instance. */
         @JsonProperty("KEEPER")
         SIDECAR,
         /** A driver or a job process. It passes SIGTERM on itself, so that it knows which runs were signalled. */
@@ -73,7 +74,7 @@ record ShareRecord(
         return new ShareRecord(new ShareStatus(id, null, null, ShareStatus.Usage.NONE, end), null, null, false);
     }
 
-    /** For a share of which only the site is left. Watching it kills whatever is there. */
+    /** For a share of which only the cgroup is left. Watching it kills whatever is there. */
     static ShareRecord orphaned(ShareId id, IsolationHandle isolation, String detail) {
         return new ShareRecord(
                 blank(id),

@@ -14,9 +14,12 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.process.ProcessId;
 
-/** Takes a share from an order to a running supervisor, in an order of steps that no crash can repeat. */
+/**
+ * Launches a share: it records it, confines it and then releases its supervisor, so that no crash can start it
+ * twice.
+ */
 public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launcher, ShareStore store) {
-    /** Answers with the share's record, which has an end if nothing was started. */
+    /** Returns the share's record, which has an end if nothing was started. */
     ShareRecord start(ShareId id, Launch launch, ShareCommands commands, InputFeed input) {
         ShareCommands.StopRequest stopRequest = commands.stopRequest();
         if (stopRequest != null) {

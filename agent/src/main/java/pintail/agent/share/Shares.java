@@ -58,7 +58,7 @@ public final class Shares implements ShareControl {
         return "node " + starter.node() + " has lost its record of it";
     }
 
-    /** Stops every share on record, with half the patience as its grace, and records it as lost. Answers with those that outlast {@code patience}. */
+    /** Stops every share on record, with half the timeout as its grace, and records it as lost. Returns those that outlast {@code timeout}. */
     public static List<ShareId> sweep(NodeName node, ShareStore store, Duration timeout)
             throws IOException, InterruptedException {
         List<ManagedShare> doomed = new ArrayList<>();
@@ -130,7 +130,7 @@ public final class Shares implements ShareControl {
                 .collect(Collectors.joining("; "));
     }
 
-    /** Lets launches that are under way finish, for at most {@code patience}, and leaves every share as it is. */
+    /** Lets launches that are under way finish, for at most {@code timeout}, and leaves every share as it is. */
     public void detach(Duration timeout) throws InterruptedException {
         shares.values().forEach(share -> share.commands().detach());
         awaitSettled(shares.values(), timeout);

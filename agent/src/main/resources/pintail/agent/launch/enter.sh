@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Runs as the share's user: enters their folder, opens their logs and becomes their program, which is "$@".
+# The last step of a launch. Runs as the share's user: enters their folder, opens their logs and becomes their program, which is "$@".
 # It reports on stderr: either why it gave up, or the log folder's path between two NULs.
 # The PINTAIL_ variables come from ShareLauncher.java and LaunchFolders.java.
 

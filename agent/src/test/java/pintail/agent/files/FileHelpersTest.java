@@ -29,7 +29,7 @@ import pintail.protocol.work.WorkFolder;
 import tools.jackson.databind.JsonNode;
 
 class FileHelpersTest {
-    /** Answers with its pid, user, folder and the question, under a request id of its own. */
+    /** Returns its pid, user, folder and the question, under a request id of its own. */
     private static final String ECHO = """
             while read -r question; do
               case $question in

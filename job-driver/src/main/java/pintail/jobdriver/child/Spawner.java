@@ -5,9 +5,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import pintail.jobdriver.text.ProcessLog;
 
 /**
- * Starts the commands of all of a job process's pipelines. For each, the JDK's way takes two more processes,
- * which relay its output, and a thread for each, which together cost several times a trivial command. A direct posix_spawn
- * does none of that, but JNA is slow to load, so only a process that has shown itself busy goes over to it.
+ * Starts the commands of all of a job process's pipelines, by the JDK at first and then by posix_spawn. For each
+ * command the JDK's way takes two more processes, which relay its output, and a thread for each; together they cost
+ * several times a trivial command. posix_spawn needs none of that, but JNA is slow to load, so only a busy process
+ * switches to it.
  */
 public final class Spawner {
     /** By then the JDK's way has cost about as much as loading JNA does. */

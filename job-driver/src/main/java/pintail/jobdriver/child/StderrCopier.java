@@ -8,7 +8,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.IoFailures;
 import pintail.transport.Threads;
 
-/** Copies a program's stderr to the log, and remembers how it ended. */
+/** Copies a program's stderr to the log, and keeps its end for messages. */
 public final class StderrCopier {
     public static final int TAIL_BYTES = 4096;
 

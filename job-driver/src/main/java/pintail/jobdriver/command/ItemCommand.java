@@ -8,7 +8,7 @@ import pintail.protocol.command.Placeholder;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.Program;
 
-/** Makes an item's command. An item is only ever a whole argument or a part of one, never shell text. */
+/** Builds the command line for an item. An item is only ever a whole argument or a part of one, never shell text. */
 final class ItemCommand {
     private final ProgramLauncher launcher;
     private final PlaceholderSyntax syntax;

@@ -24,8 +24,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file for an item's stdout, which appears under its name only when it is whole. The drafts of an item's runs share
- * a folder beside it, so a run finds what killed ones have left without listing the other outputs.
+ * The file that receives an item's stdout, which appears under its name only when it is complete. The drafts of an
+ * item's runs share a folder beside it, so a run finds what killed ones have left without listing the other outputs.
  */
 final class OutputFile extends OutputStream {
     private static final Set<PosixFilePermission> NEW_FILE_MODE = PosixFilePermissions.fromString("rw-rw-rw-");
@@ -56,7 +56,7 @@ final class OutputFile extends OutputStream {
         overlaps = clearOtherDrafts();
     }
 
-    /** Answers whether there were any. A run that lives on notices, and makes its draft again when it commits. */
+    /** Returns whether there were any. A run that lives on notices, and makes its draft again when it commits. */
     private boolean clearOtherDrafts() {
         boolean any = false;
         for (File other : requireNonNullElse(drafts.toFile().listFiles(), new File[0])) {

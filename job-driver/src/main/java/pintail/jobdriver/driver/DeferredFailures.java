@@ -16,8 +16,9 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.units.Sizes;
 
 /**
- * Stands between the ends of runs and the ledger. An item fails before anyone knows that a service has, so the bad
- * outcomes of a job that needs services wait here, unrecorded, until those have been found either disturbed or sound.
+ * Holds back the failures of a job that needs services, until it is known whether a service was down when they ran. An
+ * item fails before anyone knows that a service has, so the failure reaches the {@link ItemQueue} only then, and costs
+ * no try if the service was to blame.
  */
 final class DeferredFailures {
     static final int MAX_FREE_RUNS = 20;
@@ -31,7 +32,7 @@ final class DeferredFailures {
     private static final int ROUNDS_OF_PROOF = 2;
 
     private interface Recording {
-        /** Tells the ledger, and answers whether that gave the item its result. */
+        /** Tells the queue, and returns whether that gave the item its result. */
         boolean record() throws IOException;
     }
 
@@ -44,7 +45,7 @@ final class DeferredFailures {
     private final LongSupplier nextLease;
     private final LongSupplier lastReport;
 
-    // A doubt moves through these in turn, and each has its oldest first.
+    // A held failure moves through these in turn, and each has its oldest first.
     private final Deque<HeldFailure> fresh = new ArrayDeque<>();
     private final Deque<Watched> watched = new ArrayDeque<>();
     private final Deque<HeldFailure> decided = new ArrayDeque<>();
@@ -86,7 +87,7 @@ final class DeferredFailures {
         if (disturbed(held)) {
             settle(held);
         } else if (weight >= OVERFLOW_WEIGHT) {
-            // There is no room for the evidence, so the item must give it again.
+            // There is no room to hold the failure, so the item must run again.
             queue.returned(item, true);
         } else {
             weight += held.weight;
@@ -94,7 +95,7 @@ final class DeferredFailures {
         }
     }
 
-    /** Takes the newest roster. What that decides is then to be settled. */
+    /** Takes the newest membership. What that decides is then to be settled. */
     void observe(JobMembership membership, long sentIn) {
         JobMembership.Services before = services;
         JobMembership.Services now = membership.services();
@@ -109,7 +110,7 @@ final class DeferredFailures {
             firstUndisturbedLease = nextLease.getAsLong();
             decideAll();
         } else {
-            // Only a roster that answers a later report is sure to have been written after the failure.
+            // Only a membership that answers a later report is sure to have been written after the failure.
             while (!fresh.isEmpty() && fresh.element().lastReport < membership.acknowledged()) {
                 watched.add(new Watched(fresh.remove(), now.rounds()));
             }
@@ -179,7 +180,7 @@ final class DeferredFailures {
         return fresh.size() + watched.size() + decided.size();
     }
 
-    /** Whether a run that was doubted came to its end, as against dying. */
+    /** Whether a run whose failure was held came to its end, as against dying. */
     boolean anyAnswered() {
         return anyAnswered;
     }

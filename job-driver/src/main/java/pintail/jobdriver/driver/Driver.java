@@ -26,8 +26,9 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
 /**
- * A job's driver, for one thread: tell it what has happened, then call {@link #step}. Only that sends messages, and
- * only after syncing, so that nobody hears of a result that could still be lost.
+ * The core of a job's driver: it hands out items, accepts results and decides how the job ends. One thread tells it
+ * what has happened and then calls {@link #step}. Only that sends messages, and only after syncing, so that nobody
+ * hears of a result that could still be lost.
  */
 public final class Driver {
     /** How long a new driver waits for running processes to say which items they hold. */
@@ -119,7 +120,7 @@ public final class Driver {
         long mayBeRunning = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
         for (Lease lease : worker.held()) {
             boolean started = mayBeRunning-- > 0;
-            // News of short items lags, so after a crash any that the process held may be the cause.
+            // Reports of short items lag, so after a crash any that the process held may be the cause.
             change(
                     crash.isPresent() && initialized(worker)
                             ? () -> deferredFailures.died(
@@ -164,7 +165,7 @@ public final class Driver {
         return worker.status().ready() && (!needsResult() || hasResult());
     }
 
-    /** A failure that is in doubt, or was excused, still shows that the program can answer. */
+    /** A failure that is held back, or was excused, still shows that the program can answer. */
     public boolean hasResult() {
         return queue.hasResult() || deferredFailures.anyAnswered();
     }

@@ -4,7 +4,9 @@ import java.io.IOException;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.LeaseEvent;
 
-/** Has a say in what follows when an item reports failure. */
+/**
+ * Decides whether a failed item is retried, and whether its process or its job ends. A UIMA job's error handler is one.
+ */
 public interface ErrorPolicy {
     ErrorPolicy NONE = (item, run) -> Decision.NONE;
 

@@ -23,8 +23,9 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.util.RawValue;
 
 /**
- * The items that no process holds, and the rules for those that come back. An item is always in one place only: in
- * storage, in a queue here, under one lease, in doubt, or finished. That is why it cannot get two results.
+ * Holds the items that wait for a process, and retries or fails those that come back. An item is always in one place
+ * only: in storage, in a queue here, under one lease, in {@link DeferredFailures}, or finished. That is why it cannot
+ * get two results. A <i>suspect</i> is an item that may have crashed its process, and runs alone.
  */
 final class ItemQueue {
     private static final int POISON_DEATHS = 3;
@@ -86,7 +87,7 @@ final class ItemQueue {
         return claimed;
     }
 
-    /** Answers whether the item now has its result. */
+    /** Returns whether the item now has its result. */
     boolean finished(Item item, JobProcessHandle process, LeaseEvent.Finished run) throws IOException {
         Item.Tries tries = item.tries();
         ErrorPolicy.Decision decision = run.succeeded() ? ErrorPolicy.Decision.NONE : errorPolicy.decide(item, run);
@@ -106,7 +107,7 @@ final class ItemQueue {
         return true;
     }
 
-    /** Answers whether the item now has its result. */
+    /** Returns whether the item now has its result. */
     boolean died(Item item, NodeName node, String reason, long millis) throws IOException {
         Item.Tries tries = new Item.Tries(item.tries().failures(), item.tries().deaths() + 1);
         if (tries.deaths() < POISON_DEATHS) {

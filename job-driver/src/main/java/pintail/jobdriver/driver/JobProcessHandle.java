@@ -2,7 +2,7 @@ package pintail.jobdriver.driver;
 
 import pintail.protocol.NodeName;
 
-/** The job process that ran an item. */
+/** The job process that ran an item, as far as {@link ItemQueue} needs it. */
 interface JobProcessHandle {
     NodeName node();
 

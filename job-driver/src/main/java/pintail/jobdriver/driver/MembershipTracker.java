@@ -6,7 +6,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import pintail.protocol.job.JobMembership;
 
-/** The newest roster that the driver has seen. */
+/** Keeps the newest list of the job's processes that the head has sent to the driver. */
 final class MembershipTracker {
 
     private Map<Integer, JobMembership.Member> listed = Map.of();
@@ -14,7 +14,7 @@ final class MembershipTracker {
     private long epoch = -1;
     private long version;
 
-    /** Answers whether the roster is the newest so far. */
+    /** Returns whether the membership is the newest so far. */
     boolean update(JobMembership membership, long sentIn) {
         if (sentIn < epoch || (sentIn == epoch && membership.version() < version)) {
             return false;
@@ -41,7 +41,7 @@ final class MembershipTracker {
                 .orElse(number <= highestNumber);
     }
 
-    /** False until there is a roster. */
+    /** False until there is a membership. */
     boolean allLive(IntPredicate test) {
         return known() && listed.keySet().stream().allMatch(number -> ended(number) || test.test(number));
     }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemResult;
 
-/** For a driver whose journal could not be opened, and which lives only to say so. */
+/** The storage of a driver whose journal could not be opened, and which runs only to report that. */
 public final class NoStorage implements DriverStorage {
     @Override
     public Item nextItem() throws IOException {

@@ -15,7 +15,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Decides when the head hears from the driver: the more a change matters to it, the sooner. */
+/** Sends the driver's reports to the head: the more a change matters to the head, the sooner. */
 final class ProgressReporter {
     /** Bounds the rate when a slow generator has processes going idle again and again. */
     static final long URGENT_MILLIS = 10;

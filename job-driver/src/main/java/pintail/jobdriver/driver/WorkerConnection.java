@@ -20,7 +20,7 @@ import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.JobMembership;
 import pintail.protocol.units.Sizes;
 
-/** A job process that has made contact, as its driver knows it. */
+/** The driver's state for one job process: the leases that it holds, and the messages to and from it. */
 final class WorkerConnection implements JobProcessHandle {
     private static final long ITEM_WEIGHT = Sizes.MIB;
     private static final long ITEM_WEIGHT_PER_PIPELINE = 256 * Sizes.KIB;
@@ -44,7 +44,7 @@ final class WorkerConnection implements JobProcessHandle {
         weightLimit = ITEM_WEIGHT + pipelines * ITEM_WEIGHT_PER_PIPELINE;
     }
 
-    /** The report's new events. A process that still follows an earlier driver is only owed a greeting. */
+    /** The report's new events. A process that still follows an earlier driver only gets a reply, which tells it of this one. */
     List<LeaseEvent> take(ProcessReport report, int driver, long now) {
         owedAnswer = true;
         if (report.version() > version) {

@@ -8,7 +8,7 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Cuts a result's texts short, for a table of many. */
+/** Shortens the output and the error of a result, for a table of many. */
 final class Excerpts {
     private static final String CUT = "…";
 

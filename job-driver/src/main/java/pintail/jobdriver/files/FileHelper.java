@@ -11,7 +11,7 @@ import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
 import tools.jackson.databind.JsonNode;
 
-/** Answers questions about log folders, with the rights of the user who runs it. */
+/** Serves an agent's queries about log folders, with the rights of the user who runs it. */
 public final class FileHelper {
     private final ResultsPager results = new ResultsPager();
 

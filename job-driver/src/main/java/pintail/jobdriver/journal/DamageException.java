@@ -2,7 +2,7 @@ package pintail.jobdriver.journal;
 
 import java.io.IOException;
 
-/** Says that part of a journal or a spool is not as it was written. The rest may still be read. */
+/** Thrown where part of a journal or a spool is corrupt. The rest may still be read. */
 public final class DamageException extends IOException {
     private static final long serialVersionUID = 1;
 

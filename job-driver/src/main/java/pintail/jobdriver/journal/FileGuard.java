@@ -20,7 +20,7 @@ public final class FileGuard {
     private final byte[] start;
     private FileTime modified;
 
-    /** Takes the file as it is now. It may grow, as the segment of a deposed driver does. */
+    /** Takes the file as it is now. It may grow, as the segment of a superseded driver does. */
     public FileGuard(Path file) throws IOException {
         this.file = file;
         modified = Files.getLastModifiedTime(file);

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Sizes;
 
-/** Outlines a segment as it grows, so that readers need not scan it. It is only an aid: no job fails for want of it. */
+/**
+ * Writes the index of a journal segment as that grows, so that readers need not scan it. It is only an aid: no job
+ * fails for want of it.
+ */
 final class IndexWriter implements Closeable {
     /** Readers scan this much quickly enough, so a small job has no index. */
     private static final long MIN_INDEXED = Sizes.MIB;
@@ -30,7 +33,7 @@ final class IndexWriter implements Closeable {
         return pending.packedBytes() >= MAX_PACKED;
     }
 
-    /** Only records that are on disk are outlined, so that no crash leaves the index ahead of its segment. */
+    /** Only records that are on disk are indexed, so that no crash leaves the index ahead of its segment. */
     void synced() {
         if (pending.length() < MIN_INDEXED && pending.packedBytes() < MAX_PACKED) {
             return;

@@ -13,7 +13,7 @@ import pintail.protocol.work.WorkFolder;
 import pintail.transport.local.DurableFiles;
 
 /**
- * A job's journal in the hands of one driver.
+ * A job's journal of results, opened for writing by one driver. Each driver appends to a segment file of its own.
  *
  * @param past what earlier drivers wrote; it is not refreshed
  * @param segment this driver's own

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** The kind, number and length of each of some consecutive records, in about four bytes a record. */
+/**
+ * One block of a journal's index: the kind, number and length of each of some consecutive records, in about four bytes
+ * a record.
+ */
 final class JournalIndexBlock {
     private final ByteArrayOutputStream packed = new ByteArrayOutputStream();
     private final long start;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemCounts;
 
-/** What a journal says of its job, without the results themselves. */
+/** The counts and the state of each item in a journal, without the results themselves. */
 public final class JournalSummary {
     /** A source that has been read to its end, into the spool of this driver. */
     public record Spooled(long items, int driver) {}
@@ -69,7 +69,7 @@ public final class JournalSummary {
         return true;
     }
 
-    /** A seal that is lost to damage exposes what a deposed driver appended. The later result is the accepted one. */
+    /** A seal that is lost to damage exposes what a superseded driver appended. The later result is the accepted one. */
     private void dropResult(int index) {
         if (failed.get(index)) {
             failures--;

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import pintail.logfolder.LogFolderClaim;
 import pintail.protocol.work.WorkFolder;
 
-/** A work's log folder, known to be its own. */
+/** A work's log folder whose marker has been checked, and the names of the journal's files in it. */
 public record LogFolder(Path path, UUID work) {
     private static final Pattern SEGMENT = Pattern.compile("results\\.([1-9]\\d{0,8})\\.journal");
 

@@ -15,7 +15,9 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.WorkerExitCode;
 
-/** Where a job process's threads meet: its {@link WorkerLeaseState} under a lock, with calls that wait. */
+/**
+ * The blocking queue from which a job process's pipelines take leases. It is a {@link WorkerLeaseState} under a lock.
+ */
 public final class LeaseQueue {
 
     /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */

@@ -1,6 +1,6 @@
 package pintail.jobdriver.process;
 
-/** How many items a process should keep waiting, judged by how long its latest runs took. */
+/** Chooses how many items a job process fetches ahead, by how long its latest runs took. */
 final class PrefetchSizer {
     private static final double COVER_MILLIS = 250;
 

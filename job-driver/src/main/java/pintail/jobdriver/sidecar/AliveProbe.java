@@ -3,7 +3,10 @@ package pintail.jobdriver.sidecar;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Passes while the program lives. The first check waits out the time in which a wrong command line would end it. */
+/**
+ * A health check that passes while the program runs. The first waits out the time in which a wrong command line would
+ * end it.
+ */
 record AliveProbe(MonitoredInstance instance) implements Probe {
     private static final Duration MIN_UPTIME = Duration.ofSeconds(1);
 

@@ -17,7 +17,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 import pintail.transport.process.BackgroundProcesses;
 
-/** Runs bash text, which passes if it exits with 0. */
+/** A health check that runs bash text, and passes if that exits with 0. */
 final class CommandProbe implements Probe {
 
     private final ProgramLauncher launcher;

@@ -8,7 +8,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 
-/** Checks an instance again and again, one check at a time, until its thread is interrupted. */
+/** Runs an instance's health check repeatedly, one at a time, until its thread is interrupted. */
 final class HealthChecker implements Runnable {
     private static final Duration FASTEST_WHILE_STARTING = Duration.ofMillis(100);
     private static final Duration SLOWEST_WHILE_STARTING = Duration.ofSeconds(1);

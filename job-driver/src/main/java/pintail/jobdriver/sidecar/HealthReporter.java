@@ -19,7 +19,10 @@ import pintail.transport.BrokerLink;
 import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
-/** Repeats a keeper's newest report to the head. Only its own thread ever waits for the broker. */
+/**
+ * Sends a sidecar's newest report to the head, and repeats it as a heartbeat. Only its own thread ever waits for the
+ * broker.
+ */
 final class HealthReporter implements AutoCloseable {
     /** The head counts on a report every two seconds. */
     private static final long HEARTBEAT_MILLIS = 1500;
@@ -80,7 +83,7 @@ final class HealthReporter implements AutoCloseable {
         answered.complete(() -> requireNonNull(counts));
     }
 
-    /** Done once the head has sent a census; it then gives the newest. */
+    /** Done once the head has sent the service's counts; it then gives the newest. */
     Future<Supplier<ServiceCounts>> counts() {
         return answered;
     }

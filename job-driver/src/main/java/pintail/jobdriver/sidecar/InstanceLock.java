@@ -18,7 +18,7 @@ import pintail.protocol.work.UserContext;
 
 /**
  * Keeps two instances with one number from running at once, on all nodes that share the lock's folder. The program and its
- * children inherit one lock, which outlasts a killed keeper. The keeper holds another, since a program may close its descriptors.
+ * children inherit one lock, which outlasts a killed sidecar. The sidecar holds another, since a program may close its descriptors.
  */
 final class InstanceLock {
     private static final int BUSY = 99;
@@ -26,7 +26,7 @@ final class InstanceLock {
     private final Path programFile;
     private final String flock;
 
-    /** Closing it would release the keeper's lock, which lasts as long as this JVM. */
+    /** Closing it would release the sidecar's lock, which lasts as long as this JVM. */
     private @Nullable FileChannel held;
 
     InstanceLock(String file, UserContext context) {
@@ -34,10 +34,11 @@ final class InstanceLock {
         flock = new ProgramLauncher(context).shellTool("flock");
     }
 
-    /** Answers false while an earlier instance holds either lock. It refuses if the folder has no locks. */
+    /** Returns false while an earlier instance holds either lock. It refuses if the folder has no locks. */
     boolean tryTake() {
         try {
             if (held == null) {
+                // The sidecars of earlier versions lock this name too.
                 FileChannel channel = open(Path.of(programFile + ".keeper"));
                 if (channel.tryLock() == null) {
                     channel.close();

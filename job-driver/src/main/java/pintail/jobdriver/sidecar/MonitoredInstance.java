@@ -19,7 +19,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * What a keeper looks after.
+ * The service instance that a sidecar has started and checks.
  *
  * @param launcher starts programs with the instance's port in their environment
  * @param program null if the service runs elsewhere
@@ -29,7 +29,7 @@ record MonitoredInstance(
         @Nullable HostPort address,
         @Nullable Process program,
         long startedNanos) {
-    /** How long a signal may take from the agent's listing of the share's processes to the keeper. */
+    /** How long a signal may take from the agent's listing of the share's processes to the sidecar. */
     private static final Duration SIGNAL_LAG = Duration.ofMillis(200);
 
     private static final String NUMBER = "${" + InstanceSpec.NUMBER_VARIABLE + "}";

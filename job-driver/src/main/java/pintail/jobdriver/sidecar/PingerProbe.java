@@ -25,7 +25,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import pintail.uima.Frame;
 
-/** Asks a user's pinger, whose JVM it keeps from one check to the next and replaces when that dies or hangs. */
+/**
+ * A health check that asks a user's DUCC pinger. It keeps the pinger's JVM from one check to the next, and replaces it
+ * when it dies or hangs.
+ */
 final class PingerProbe implements Probe {
     /** A JVM's start and a pinger's init may span several checks, each of which waits this long for them. */
     private static final Duration START_WAIT = Duration.ofSeconds(3);
@@ -44,7 +47,7 @@ final class PingerProbe implements Probe {
 
     private record Jvm(UserJvmProcess userJvmProcess, BlockingQueue<Frame> frames, long startedNanos) {}
 
-    /** {@code census} is done once the head has sent one, and then gives the newest. */
+    /** {@code counts} is done once the head has sent any, and then gives the newest. */
     PingerProbe(
             Check.Pinger pinger,
             Check check,

@@ -2,7 +2,7 @@ package pintail.jobdriver.sidecar;
 
 import pintail.protocol.service.Check;
 
-/** One way to find out an instance's health. */
+/** One kind of health check of a service's instance. */
 interface Probe {
     /** The most of a check's output that is kept. */
     int MAX_BYTES = 64 * 1024;

@@ -10,7 +10,7 @@ import pintail.protocol.units.Durations;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** How one check ended. */
+/** The result of one health check. */
 record ProbeResult(
         boolean passed, String note, InstanceReport.@Nullable Ask ask, InstanceReport.@Nullable Advice advice) {
     private static final int MAX_CHARACTERS = 200;

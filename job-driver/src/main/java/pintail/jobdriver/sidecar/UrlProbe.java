@@ -30,7 +30,7 @@ import pintail.protocol.HostPort;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
-/** Gets an http or https URL, or connects to a tcp one. */
+/** A health check that gets an http or https URL, or connects to a tcp one. */
 final class UrlProbe implements Probe {
     /** Bounds the attempts that are stuck where nothing can end them, as in a DNS lookup. */
     private static final int MAX_THREADS = 4;

@@ -14,7 +14,7 @@ import pintail.jobdriver.text.Reasons;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
 
-/** The lines that some shell text prints. */
+/** Reads items from the lines that a job's generator, a piece of shell text, prints. */
 final class GeneratorSource implements Source {
     /** The JVM closes a child's pipe when the child exits. With cat between, the lines of background jobs count too. */
     private static final String THROUGH_CAT = "\"$BASH\" -c \"$1\" generator | command -p cat";

@@ -21,7 +21,10 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** The paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open folders. */
+/**
+ * Gives as items the paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open
+ * folders.
+ */
 final class GlobSource implements Source {
     private final String pattern;
     private final ProgramLauncher launcher;

@@ -14,7 +14,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
 /**
- * One item for each line that is not empty.
+ * Reads one item from each line of an input that is not empty.
  *
  * @param name what messages call the input
  * @param tidy whether trailing blanks are dropped, and lines with nothing but blanks and empty columns are skipped

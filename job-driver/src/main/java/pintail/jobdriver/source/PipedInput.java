@@ -10,7 +10,10 @@ import java.util.Optional;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.work.JobSpec;
 
-/** The copy of a pipe's lines. It moves into the log folder, as the only source that is left if the spool is lost. */
+/**
+ * The saved copy of items that were piped to the submitting command. It moves into the log folder, as the only source
+ * that is left if the spool is lost.
+ */
 record PipedInput(Path copy, boolean tidy) {
     private static final String FILE = "items.input";
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.uima.DriverUserJvm;
 
-/** The CASes of a UIMA collection reader. */
+/** Gives as items the CASes of a UIMA collection reader. */
 public record ReaderSource(DriverUserJvm userJvm) implements Source {
     @Override
     public void read(Sink sink) throws IOException, InterruptedException {

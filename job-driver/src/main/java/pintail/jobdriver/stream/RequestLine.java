@@ -7,7 +7,7 @@ import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import tools.jackson.core.io.JsonStringEncoder;
 
-/** One line of a stream worker's stdin. Setting up a JSON generator for each would cost more than writing it. */
+/** Writes one line of a stream worker's stdin. Setting up a JSON generator for each would cost more than writing it. */
 final class RequestLine {
     private RequestLine() {}
 

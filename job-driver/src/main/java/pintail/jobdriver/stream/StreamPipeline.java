@@ -211,7 +211,7 @@ public final class StreamPipeline implements Pipeline {
         request.leases().forEach(lease -> leaseQueue.end(lease, Finished.failure(lease, null, why, millis)));
     }
 
-    /** How a worker died, if its items are to answer for it: not if the process is ending or has now failed. */
+    /** How a worker died, if its items are to be blamed: not if the process is ending or has now failed. */
     private Optional<String> explainDeath(StreamWorker dead, boolean initialized) throws InterruptedException {
         OptionalInt code = stopWorker(dead);
         if ((code.isPresent() && leaseQueue.endedWithProcess(code.getAsInt())) || leaseQueue.stopped()) {

@@ -25,8 +25,8 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.ObjectReader;
 
 /**
- * One line of a stream worker's stdout, as far as it can be read. An answer that is cut off or malformed is still
- * recognized, so that its items fail with the cause and do not wait for ever.
+ * Parses one line of a stream worker's stdout, as far as it can be read. An answer that is cut off or malformed is
+ * still recognized, so that its items fail with the cause and do not wait for ever.
  */
 final class WorkerLine {
     static final int MAX_BYTES = 4 << 20;

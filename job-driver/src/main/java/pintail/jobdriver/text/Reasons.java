@@ -2,7 +2,7 @@ package pintail.jobdriver.text;
 
 import pintail.protocol.text.Texts;
 
-/** Pieces of one-line messages. */
+/** Shortens users' text and programs' stderr for one-line messages. */
 public final class Reasons {
     private Reasons() {}
 

@@ -16,7 +16,7 @@ import pintail.logfolder.LogPermissions;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.ItemResult;
 
-/** The two files in which DUCC's users look for what their driver did. */
+/** Writes the two log files in which DUCC's users look for what their driver did. */
 public record DriverLogs(Path folder, ProcessLog fallback) {
     public static final String TRACE = "jd.out.log";
     public static final String ERRORS = "jd.err.log";

@@ -137,7 +137,7 @@ public final class DriverUserJvm implements ErrorPolicy {
         }
     }
 
-    /** From any thread: the driver is ending, so the end of this JVM is no news. */
+    /** From any thread: the driver is ending, so the end of this JVM is expected. */
     public void expectEnd() {
         closing.countDown();
     }

@@ -14,7 +14,7 @@ final class ErrorWindow {
         this.limit = limit;
     }
 
-    /** Answers whether this item has brought the errors to their threshold. */
+    /** Returns whether this item has brought the errors to their threshold. */
     synchronized boolean exceededBy(boolean failed) {
         items++;
         if (!failed || limit.threshold() == 0) {

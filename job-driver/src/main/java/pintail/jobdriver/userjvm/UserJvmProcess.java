@@ -110,7 +110,7 @@ public final class UserJvmProcess {
         return Reasons.withStderr("exited with code " + gone.number(0), output.tail());
     }
 
-    /** Asks it to wind up, and kills it if it has not in time. Its listener has then had all that it sent. */
+    /** Asks it to shut down, and kills it if it has not in time. Its listener has then had all that it sent. */
     public void close(long graceMillis) throws InterruptedException {
         Threads.start("user-jvm-close", this::closeRequests);
         if (!process.waitFor(graceMillis, TimeUnit.MILLISECONDS)) {

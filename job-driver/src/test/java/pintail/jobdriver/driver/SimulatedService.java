@@ -34,7 +34,7 @@ final class SimulatedService {
         return service;
     }
 
-    /** Answers whether the head has news. A check tells, as it ends, how things stood when it began. */
+    /** Returns whether the head has news. A check tells, as it ends, how things stood when it began. */
     boolean tick(long now) {
         if (outagesLeft > 0 && now > downUntil && random.nextInt(80) == 0) {
             outagesLeft--;

@@ -16,7 +16,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
 
-/** What the settings and the machine say of provisioning. */
+/** The provisioner's settings, with the defaults that follow from this machine. */
 public record ProvisionSettings(Settings settings, Path folder, Path installation) {
     public static ProvisionSettings of(Settings settings, Path siteFolder, Path installation) {
         String given = settings.text(Setting.PROVISION_FOLDER);

@@ -6,7 +6,7 @@ import java.util.List;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
-/** Tells the administrator which layer won what. */
+/** Prints which layer each contested package of a new distribution came from. */
 record BuildReport(PrintWriter out, PrintWriter err) {
     private static final String KERNEL = "images/pxeboot/vmlinuz";
 

@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import pintail.protocol.text.Refusal;
 
+/** The command {@code ducc provision dist}, which merges folders of RPMs into one install tree. */
 @Command(
         name = "dist",
         sortOptions = false,

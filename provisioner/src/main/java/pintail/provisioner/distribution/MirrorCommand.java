@@ -8,6 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The command {@code ducc provision mirror}, which copies another site's distribution. */
 @Command(name = "mirror", description = "Copy another site's distribution, fetching only what has changed.")
 final class MirrorCommand implements Callable<Integer> {
     @Spec

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Works on many files at once. */
+/** Maps a list on several threads, for work on many files. */
 final class Parallel {
     interface Step<T, R> {
         R apply(T item) throws IOException;

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import pintail.protocol.text.Refusal;
 
-/** A distribution that is served over HTTP. */
+/** An HTTP client for another site's distribution. */
 final class ParentSite {
     private static final int TIMEOUT_MILLIS = 60_000;
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import pintail.protocol.text.Refusal;
 
-/** Puts a tree together from its layers. */
+/** Builds a distribution's tree from its layers. */
 final class RepoBuilder {
     static final String PACKAGES = "Packages";
 

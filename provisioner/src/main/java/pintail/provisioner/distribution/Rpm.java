@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import pintail.protocol.text.Refusal;
 
 /**
- * What an RPM file says of itself.
+ * The metadata of an RPM file.
  *
  * @param label name-version-release.arch, which is safe as a file name
  * @param stream its module's name and stream, or empty

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Listing, filling and removing folders. */
+/** Lists, fills and removes the folders of a distribution. */
 final class TreeFiles {
     private TreeFiles() {}
 

@@ -22,7 +22,7 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 import pintail.protocol.text.Refusal;
 
-/** Repository XML. A comps file names a DTD, which is never loaded, nor is any external entity. */
+/** Reads and writes a repository's XML. A comps file names a DTD, which is never loaded, nor is any external entity. */
 final class Xml {
     private Xml() {}
 

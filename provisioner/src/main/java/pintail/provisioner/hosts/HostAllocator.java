@@ -19,7 +19,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.provisioner.config.InstallNetwork;
 
-/** Gives a new MAC its name, place and address, as Rocks' insert-ethers does. */
+/** Gives a new MAC its host name, rack, rank and address, as Rocks' insert-ethers does. */
 public record HostAllocator(HostTable hosts, InstallNetwork network) {
     private static final String DEFAULT_APPLIANCE = "compute";
     private static final String DEFAULT_ARCH = "x86_64";

@@ -11,7 +11,7 @@ import pintail.protocol.provision.InstallStage;
 import pintail.protocol.text.Texts;
 
 /**
- * A host's way through its latest install.
+ * The stages that a host has reached in its latest install.
  *
  * @param drained whether the provisioner drained its node, and so is to resume it
  * @param rebootDue whether the reboot command has yet to run to its end

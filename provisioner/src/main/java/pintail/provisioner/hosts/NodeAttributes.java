@@ -9,7 +9,10 @@ import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.protocol.NodeName;
 
-/** Gives each node the attributes of the host of its name, in the commit that brings the node, so before any work. */
+/**
+ * Copies a host's attributes to the node of the same name. That happens in the commit that adds the node, so before any
+ * work is placed on it.
+ */
 public final class NodeAttributes implements CommitParticipant {
     private final HostTable hosts;
     private final AttributeTable attributes;

@@ -16,7 +16,7 @@ import pintail.protocol.api.Tickets;
 import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The running cluster, as the provisioner needs it. */
+/** The provisioner's queries and orders to the running cluster. */
 public record ClusterAccess(
         PublishedMap map,
         NodeController nodes,

@@ -21,7 +21,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.provisioner.config.ProvisionSettings;
 
-/** The large things that an installer fetches. */
+/** Serves the large files that an installer fetches: the distribution, and Pintail itself. */
 record Downloads(ProvisionSettings settings) {
     private static final String BINARY = "application/octet-stream";
 

@@ -14,7 +14,7 @@ import pintail.provisioner.profiles.Kickstart;
 import pintail.provisioner.profiles.Profile;
 import pintail.provisioner.profiles.Profiles;
 
-/** Turns the profiles, as they are on disk now, into what one host installs itself from. */
+/** Renders one host's kickstart or cloud-init user data, from the profiles as they are on disk now. */
 public record InstallConfigRenderer(ProvisionSettings settings, InstallNetwork network, AttributeTable attributes) {
     private static final Logger LOG = LoggerFactory.getLogger(InstallConfigRenderer.class);
 

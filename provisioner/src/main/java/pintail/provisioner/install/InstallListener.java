@@ -15,7 +15,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.transport.Threads;
 
-/** The one port of the head that has neither TLS nor tokens, since firmware and installers can bring neither. */
+/**
+ * The HTTP server for installers. It is the one port of the head that has neither TLS nor tokens, since firmware and
+ * installers can bring neither.
+ */
 public final class InstallListener implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(InstallListener.class);
     private static final int REQUESTS_AT_ONCE = 128;

@@ -19,7 +19,7 @@ import pintail.provisioner.hosts.HostAllocator;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
 
-/** What the install listener answers. It knows a host by the address that DHCP gave it. */
+/** The routes of the install listener. They know a host by the address that DHCP gave it. */
 public final class InstallRoutes {
     private static final String DISTRIBUTION = "/distribution/";
     private static final int RENDERS_AT_ONCE = 32;

@@ -12,7 +12,10 @@ import pintail.protocol.NodeName;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
-/** What each host's installer has sent during its latest install. A log can quote secrets, so it is private. */
+/**
+ * Stores the log that each host's installer has sent during its latest install. A log can quote secrets, so it is
+ * private.
+ */
 public final class InstallerLogs {
     static final int MAX_BYTES = 8 << 20;
 

@@ -22,7 +22,10 @@ import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
 import pintail.transport.Threads;
 
-/** Does what falls due with no request: derived files, stages and reboots. A site's commands can be slow, so it has threads of its own. */
+/**
+ * The provisioner's background loop: it updates derived files, advances installs and reboots hosts. A site's commands
+ * can be slow, so it has threads of its own.
+ */
 public final class ProvisionReconciler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ProvisionReconciler.class);
     private static final Duration TICK = Duration.ofMillis(500);

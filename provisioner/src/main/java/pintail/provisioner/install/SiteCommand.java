@@ -13,7 +13,10 @@ import java.util.concurrent.TimeUnit;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
-/** Shell text from the site's settings. What it is about comes in variables, and so never becomes shell text. */
+/**
+ * Runs shell text from the site's settings, such as the reboot command. Its arguments come in variables, and so never
+ * become shell text.
+ */
 public record SiteCommand(String purpose, String text) {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final int MAX_QUOTED = 500;

@@ -142,10 +142,10 @@ public final class CloudInit {
     }
 
     private void leaveOut(KickstartCommand command) {
-        leftOut.add(command.name() + " (" + command.location().brief() + ")");
+        leftOut.add(command.name() + " (" + command.location().abbreviated() + ")");
     }
 
     private void leaveOut(Script script) {
-        leftOut.add("a script of " + script.node() + " (" + script.location().brief() + ")");
+        leftOut.add("a script of " + script.node() + " (" + script.location().abbreviated() + ")");
     }
 }

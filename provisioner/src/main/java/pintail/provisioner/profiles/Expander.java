@@ -22,7 +22,7 @@ import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.Text.Value;
 import pintail.provisioner.profiles.xml.XmlReader;
 
-/** The first pass over one host's nodes: settles conditions, entities, variables, includes and evals. */
+/** The first pass over one host's nodes, which expands conditions, entities, variables, includes and evals. */
 final class Expander {
     private static final int MAX_CHARACTERS = 16 << 20;
     private static final int MAX_INSERTIONS = 2000;

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import pintail.provisioner.profiles.script.KickstartCommand;
 
 /**
- * What the graph and its nodes say about one host.
+ * One host's resolved profile: its kickstart commands, packages and scripts.
  *
  * @param nodes in the order of the traversal
  * @param warnings each with its file and line

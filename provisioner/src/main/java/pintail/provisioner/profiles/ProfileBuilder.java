@@ -45,7 +45,7 @@ final class ProfileBuilder {
             commands.add(command.asInclude());
             return;
         }
-        Rhel9.warningAbout(command).ifPresent(doubt -> warn(element.location(), doubt));
+        Rhel9.warningAbout(command).ifPresent(warning -> warn(element.location(), warning));
         commands.add(command);
     }
 

@@ -91,7 +91,7 @@ public record Script(
 
     /** The comment that says whose it is. */
     String origin() {
-        return "# from " + node + " (" + location.brief() + ")";
+        return "# from " + node + " (" + location.abbreviated() + ")";
     }
 
     /** For the {@code index}th of the scripts that are kept in files. */

@@ -13,7 +13,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.xml.SourceLocation;
 
-/** The part of Python that a {@code cond} may use. */
+/** Parses a {@code cond}, which is a small part of Python's expressions. */
 final class CondParser {
     private static final int MAX_TOKENS = 500;
     private static final String NAME = "[A-Za-z_][\\w.]*+";

@@ -97,7 +97,7 @@ public final class Traversal {
                         + cycle.stream()
                                 .limit(20)
                                 .map(link -> " -> " + link.to() + " ("
-                                        + link.location().brief() + ")")
+                                        + link.location().abbreviated() + ")")
                                 .collect(Collectors.joining()));
     }
 }

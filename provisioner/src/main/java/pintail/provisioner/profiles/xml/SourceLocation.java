@@ -15,7 +15,7 @@ public record SourceLocation(Path file, int line) {
     }
 
     /** With only the file's own folder, for text that leaves the head. */
-    public String brief() {
+    public String abbreviated() {
         int names = file.getNameCount();
         return Texts.oneLine(file.subpath(Math.max(0, names - 2), names) + ":" + line);
     }

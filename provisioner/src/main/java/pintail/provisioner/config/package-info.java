@@ -1,0 +1,2 @@
+/** The provisioner's settings and its install network. Start with {@link ProvisionSettings}. */
+package pintail.provisioner.config;
