@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import pintail.protocol.Json;
+import pintail.protocol.RecordJson;
 import pintail.protocol.api.Admission;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
@@ -63,7 +64,8 @@ final class AdmissionSocket {
                 }
                 throw denial.toRefusal();
             }
-            Admission admission = JsonText.read(line.toString(UTF_8), Admission.class);
+            Admission admission =
+                    JsonText.read(line.toString(UTF_8), parser -> RecordJson.read(parser, Admission.class));
             return new Credentials(admission.url(), admission.token(), admission.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
@@ -148,11 +149,15 @@ public final class Api {
 
     /** Follows a list's pages until it has {@code maxEntries} entries or there are no more. */
     public <T> Listing<T> list(Request first, Class<T[]> pageType, int maxEntries) {
+        return list(first, page -> Arrays.asList(page.as(pageType)), maxEntries);
+    }
+
+    <T> Listing<T> list(Request first, Function<Response, List<T>> reader, int maxEntries) {
         List<T> entries = new ArrayList<>();
         Optional<Request> next = Optional.of(first);
         while (next.isPresent() && entries.size() < maxEntries) {
             Response page = send(next.get());
-            entries.addAll(Arrays.asList(page.as(pageType)));
+            entries.addAll(reader.apply(page));
             next = page.nextQuery().map(first::withQuery);
         }
         return new Listing<>(

@@ -2,8 +2,8 @@ package pintail.client;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
+import java.util.function.Function;
 import pintail.protocol.Json;
-import pintail.protocol.RecordJson;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns JSON text into trees and records, and trees into text, without a mapper, which takes longer to set up than a JVM takes to start. */
+/** Turns JSON text into trees and back without a mapper, which takes longer to set up than a JVM takes to start. */
 final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -24,20 +24,16 @@ final class JsonText {
     private JsonText() {}
 
     static JsonNode read(String text) {
-        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
-            if (parser.nextToken() == null) {
-                throw new StreamReadException(parser, "it is empty");
-            }
-            return value(parser);
-        }
+        return read(text, JsonText::value);
     }
 
-    static <T extends Record> T read(String text, Class<T> type) {
+    /** {@code reader} gets a parser that is at the first token. */
+    static <T> T read(String text, Function<JsonParser, T> reader) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
             if (parser.nextToken() == null) {
                 throw new StreamReadException(parser, "it is empty");
             }
-            return RecordJson.read(parser, type);
+            return reader.apply(parser);
         }
     }
 

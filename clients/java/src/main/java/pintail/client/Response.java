@@ -1,12 +1,16 @@
 package pintail.client;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
+import pintail.protocol.RecordJson;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
 public record Response(int status, String body, String link, Duration retryAfter) {
@@ -22,8 +26,16 @@ public record Response(int status, String body, String link, Duration retryAfter
 
     /** Like {@link #as}, for the answers that submitting and following work get: it spares a command the mapper's set-up. */
     <T extends Record> T asRecord(Class<T> type) {
+        return read(parser -> RecordJson.read(parser, type));
+    }
+
+    <T extends Record> List<T> asRecords(Class<T> type) {
+        return read(parser -> RecordJson.readList(parser, type));
+    }
+
+    private <T> T read(Function<JsonParser, T> reader) {
         try {
-            return JsonText.read(body, type);
+            return JsonText.read(body, reader);
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
         }

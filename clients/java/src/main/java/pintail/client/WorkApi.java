@@ -52,7 +52,7 @@ public record WorkApi(Api api) {
     }
 
     public List<WorkView> schedules(boolean everyones) {
-        return api.list(Request.get("/schedules").with("all", everyones), WorkView[].class, Integer.MAX_VALUE)
+        return api.list(Request.get("/schedules").with("all", everyones), WorkApi::page, Integer.MAX_VALUE)
                 .entries();
     }
 
@@ -84,7 +84,7 @@ public record WorkApi(Api api) {
 
     public Api.Listing<WorkView> list(boolean everyones, int maxEntries) {
         Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(maxEntries, WORK_PAGE));
-        return api.list(first, WorkView[].class, maxEntries);
+        return api.list(first, WorkApi::page, maxEntries);
     }
 
     /** The newest that match the query's filters. */
@@ -100,7 +100,7 @@ public record WorkApi(Api api) {
         for (long offset = 0; ; ) {
             int limit = Math.min(maxEntries - found.size(), WORK_PAGE);
             WorkQuery.Matches page = api.send(request.with("offset", offset).with("limit", limit))
-                    .as(WorkQuery.Matches.class);
+                    .asRecord(WorkQuery.Matches.class);
             page.work().forEach(work -> found.put(work.id(), work));
             offset += limit;
             if (offset >= page.total() || found.size() >= maxEntries) {
@@ -146,6 +146,10 @@ public record WorkApi(Api api) {
                 .put("last", chunk.last());
         return api.send(Request.post("/work/" + id + "/input", body).throughNode())
                 .asRecord(InputChunk.Taken.class);
+    }
+
+    private static List<WorkView> page(Response answer) {
+        return answer.asRecords(WorkView.class);
     }
 
     private WorkView view(Request request) {

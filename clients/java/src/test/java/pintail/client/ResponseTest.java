@@ -50,6 +50,8 @@ class ResponseTest {
         }
 
         assertThat(answer(EVERY_FIELD).asRecord(WorkView.class)).isEqualTo(full);
+        assertThat(answer("[" + EVERY_FIELD + "," + EVERY_FIELD + "]").asRecords(WorkView.class))
+                .containsExactly(full, full);
         WorkView sparse = Works.job().view();
         assertThat(answer(Json.write(sparse)).asRecord(WorkView.class)).isEqualTo(sparse);
     }

@@ -114,6 +114,16 @@ public final class RecordJson {
         return record.cast(SHAPES.get(record).readRest(in));
     }
 
+    /** Like {@link #read}, for an array of records. */
+    public static <T> List<T> readList(JsonParser in, Class<T> record) {
+        requireToken(in, JsonToken.START_ARRAY);
+        List<T> records = new ArrayList<>();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+            records.add(read(in, record));
+        }
+        return records;
+    }
+
     private static @Nullable Object readValue(JsonParser in, Type generic) {
         if (in.hasToken(JsonToken.VALUE_NULL)) {
             return null;

@@ -1,0 +1,77 @@
+package pintail.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.items.LeaseEvent;
+import tools.jackson.core.JsonParser;
+
+/** The mapper is the oracle. The values come from the records' own components, so a new field is covered as it is added. */
+class RecordJsonTest {
+    @Property(seed = "1", tries = 50)
+    void aWorkIsReadAsTheMapperWroteIt(@ForAll Random random) throws ReflectiveOperationException {
+        Object work = generated(WorkView.class, random);
+        try (JsonParser parser = Json.MAPPER.createParser(Json.write(work))) {
+            parser.nextToken();
+            assertThat(RecordJson.read(parser, WorkView.class)).isEqualTo(work);
+        }
+    }
+
+    @Property(seed = "2", tries = 50)
+    void leasesAndTheirEventsAreReadAsTheyWereWritten(@ForAll Random random) throws ReflectiveOperationException {
+        for (Class<?> kind : LeaseEvent.class.getPermittedSubclasses()) {
+            Object event = generated(kind, random);
+            assertThat(Json.read(Json.write(event), LeaseEvent.class)).isEqualTo(event);
+        }
+    }
+
+    private static Object generated(Type generic, Random random) throws ReflectiveOperationException {
+        if (generic instanceof ParameterizedType list) {
+            Type element = list.getActualTypeArguments()[0];
+            return random.nextInt(4) == 0 ? List.of() : List.of(generated(element, random), generated(element, random));
+        }
+        Class<?> type = (Class<?>) generic;
+        if (type.isEnum()) {
+            return type.getEnumConstants()[random.nextInt(type.getEnumConstants().length)];
+        }
+        if (type.isRecord()) {
+            RecordComponent[] components = type.getRecordComponents();
+            Object[] values = new Object[components.length];
+            for (int i = 0; i < values.length; i++) {
+                boolean absent =
+                        components[i].getAnnotatedType().isAnnotationPresent(Nullable.class) && random.nextInt(3) == 0;
+                values[i] = absent ? null : generated(components[i].getGenericType(), random);
+            }
+            return type.getConstructor(Arrays.stream(components)
+                            .map(RecordComponent::getType)
+                            .toArray(Class<?>[]::new))
+                    .newInstance(values);
+        }
+        int number = random.nextInt(Integer.MAX_VALUE);
+        return switch (type.getSimpleName()) {
+            case "boolean", "Boolean" -> random.nextBoolean();
+            case "int", "Integer" -> number;
+            case "long", "Long" -> number * 1000L;
+            case "double", "Double" -> number / 8.0;
+            case "BigDecimal" -> BigDecimal.valueOf(number, 3);
+            case "String" -> "n" + number;
+            case "Instant" -> Instant.ofEpochMilli(number);
+            case "Duration" -> Duration.ofMillis(number);
+            case "UUID" -> new UUID(number, random.nextLong());
+            default -> throw new IllegalArgumentException("there is no sample of " + type);
+        };
+    }
+}
