@@ -29,7 +29,7 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.Inventory;
@@ -94,7 +94,7 @@ final class Agent implements AutoCloseable {
         reporter = Threads.start("reports", () -> report(head));
     }
 
-    CompletableFuture<Admission> admit(UserName user) {
+    CompletableFuture<LocalLogin> admit(UserName user) {
         return tokenBroker.admit(user);
     }
 
@@ -123,17 +123,17 @@ final class Agent implements AutoCloseable {
                     idsOf(orders, order -> order.stop() == null),
                     idsOf(orders, order -> order.stop() != null),
                     orders.removed());
-            Optional.ofNullable(orders.rhythm()).ifPresent(schedule::follow);
+            Optional.ofNullable(orders.intervals()).ifPresent(schedule::follow);
             if (reconciler.apply(received.epoch(), orders)) {
                 schedule.fullReportNow();
             }
         } else if (received.message() instanceof ToAgent.Input input) {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
-        } else if (received.message() instanceof ToAgent.Admitted admitted) {
+        } else if (received.message() instanceof ToAgent.LoginAnswer admitted) {
             tokenBroker.take(admitted);
-        } else if (received.message() instanceof ToAgent.Checkup checkup) {
-            diagnostics.take(checkup, send);
+        } else if (received.message() instanceof ToAgent.Diagnose diagnose) {
+            diagnostics.take(diagnose, send);
         } else if (received.message() instanceof ToAgent.Levels levels) {
             diagnostics.take(levels, send);
         } else if (received.message() instanceof ToAgent.Read read && !files.submit(read, send)) {

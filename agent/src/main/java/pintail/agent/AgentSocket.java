@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.DaemonLock;
@@ -52,7 +52,7 @@ final class AgentSocket implements AutoCloseable {
         return new AgentSocket(path, lock);
     }
 
-    synchronized void serve(Function<UserName, CompletableFuture<Admission>> admit) throws IOException {
+    synchronized void serve(Function<UserName, CompletableFuture<LocalLogin>> admit) throws IOException {
         if (path != null && lock != null) {
             socket = new PeerSocket(path, admit);
         }

@@ -36,9 +36,9 @@ final class DiagnosticsHandler implements AutoCloseable {
         this.folders = folders;
     }
 
-    void take(ToAgent.Checkup checkup, Consumer<AgentReply> replies) {
+    void take(ToAgent.Diagnose diagnose, Consumer<AgentReply> replies) {
         answer(
-                checkup.request(),
+                diagnose.request(),
                 replies,
                 () -> new NodeDiagnostics.Report(
                         HostPreflight.take(), installation.facts(InstantSource.system(), folders)));

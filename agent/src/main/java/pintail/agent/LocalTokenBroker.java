@@ -9,8 +9,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
-import pintail.protocol.node.AdmissionRequest;
+import pintail.protocol.api.LocalLogin;
+import pintail.protocol.node.LoginRequest;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
@@ -23,7 +23,7 @@ final class LocalTokenBroker {
     /** One user's flood of connections must not use up the agent's descriptors, or the others' turn. */
     private static final int MAX_WAITING_PER_USER = 128;
 
-    private final Map<UUID, CompletableFuture<Admission>> waiting = new ConcurrentHashMap<>();
+    private final Map<UUID, CompletableFuture<LocalLogin>> waiting = new ConcurrentHashMap<>();
     private final Map<UserName, Integer> waitingByUser = new ConcurrentHashMap<>();
     private final Executor sending;
     private volatile @Nullable Messenger head;
@@ -36,7 +36,7 @@ final class LocalTokenBroker {
         head = messenger;
     }
 
-    CompletableFuture<Admission> admit(UserName user) {
+    CompletableFuture<LocalLogin> admit(UserName user) {
         Messenger messenger = head;
         if (messenger == null || !messenger.connected()) {
             throw Refusal.unavailable("the agent cannot reach the broker");
@@ -45,11 +45,11 @@ final class LocalTokenBroker {
             throw Refusal.unavailable("too many commands of " + user + " are waiting for the head");
         }
         UUID request = UUID.randomUUID();
-        CompletableFuture<Admission> answer = new CompletableFuture<>();
+        CompletableFuture<LocalLogin> answer = new CompletableFuture<>();
         waiting.put(request, answer);
         waitingByUser.merge(user, 1, Integer::sum);
-        sending.execute(() -> messenger.send(QueueAddress.ADMISSIONS, new AdmissionRequest(request, user)));
-        return answer.orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).handle((admission, failure) -> {
+        sending.execute(() -> messenger.send(QueueAddress.LOGIN_REQUESTS, new LoginRequest(request, user)));
+        return answer.orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).handle((login, failure) -> {
             waiting.remove(request);
             waitingByUser.computeIfPresent(user, (name, count) -> count == 1 ? null : count - 1);
             if (failure != null) {
@@ -57,16 +57,16 @@ final class LocalTokenBroker {
                         ? refusal
                         : Refusal.unavailable("no head has answered the agent");
             }
-            return admission;
+            return login;
         });
     }
 
-    void take(ToAgent.Admitted reply) {
-        CompletableFuture<Admission> answer = waiting.get(reply.request());
+    void take(ToAgent.LoginAnswer reply) {
+        CompletableFuture<LocalLogin> answer = waiting.get(reply.request());
         if (answer != null && reply.denial() != null) {
             answer.completeExceptionally(reply.denial().toRefusal());
         } else if (answer != null) {
-            answer.complete(reply.admission());
+            answer.complete(reply.login());
         }
     }
 }

@@ -67,7 +67,7 @@ public final class OrderReconciler {
                 shares.begin(order);
             } else if (order.stop() != null) {
                 shares.stop(order.id(), order.stop());
-            } else if (order.launch().payload() instanceof Launch.Errand) {
+            } else if (order.launch().payload() instanceof Launch.FrameworkProgram) {
                 shares.resize(order.id(), order.launch().limits());
             }
         }

@@ -52,7 +52,7 @@ final class ReportSchedule {
         boolean beat = nextBeat - now <= 0;
         Due due = new Due(beat && nextFull - now <= 0, changed);
         changed = new HashSet<>();
-        nextFull = due.full ? now + intervals.census().toNanos() : nextFull;
+        nextFull = due.full ? now + intervals.fullReport().toNanos() : nextFull;
         nextBeat = beat ? now + intervals.beat().toNanos() : nextBeat;
         next = nextBeat;
         return due;

@@ -103,8 +103,8 @@ public final class Draft {
         return this;
     }
 
-    public Draft asErrand(Fetch... fetches) {
-        payload = new Launch.Errand(((Launch.UserProgram) payload).program(), List.of(fetches));
+    public Draft asFrameworkProgram(Fetch... fetches) {
+        payload = new Launch.FrameworkProgram(((Launch.UserProgram) payload).program(), List.of(fetches));
         return this;
     }
 

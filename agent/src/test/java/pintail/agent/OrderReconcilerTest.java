@@ -83,7 +83,7 @@ class OrderReconcilerTest {
         ShareId id = ShareId.parse("1.1");
         reconciler.apply(2, orders(1, true, "1.1"));
         ShareOrder stop =
-                new ShareOrder(id, LAUNCH, new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ZERO), false);
+                new ShareOrder(id, LAUNCH, new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, Duration.ZERO), false);
         reconciler.apply(2, new ToAgent.Orders(SESSION, 2, false, List.of(stop), List.of(), null, List.of()));
         reconciler.apply(2, new ToAgent.Orders(SESSION, 3, false, List.of(), List.of(id), null, List.of()));
 

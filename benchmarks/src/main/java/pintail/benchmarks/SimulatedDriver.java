@@ -33,7 +33,7 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
     private SimulatedDriver(EventLoop loop, ShareId id, BrokerAccess access) {
         super(id, ITEMS);
         this.loop = loop;
-        connection = new SimulatedConnection(loop, access, QueueAddress.roster(id.work()), this);
+        connection = new SimulatedConnection(loop, access, QueueAddress.membership(id.work()), this);
     }
 
     static SimulatedDriver start(EventLoop loop, ShareId id, BrokerAccess access) {
@@ -57,7 +57,8 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
     private void report() {
         long age = System.currentTimeMillis() - began;
         done = Math.max(done, members.size() * age / ITEM.toMillis());
-        boolean full = System.nanoTime() - lastFullReport >= intervals.census().toNanos();
+        boolean full =
+                System.nanoTime() - lastFullReport >= intervals.fullReport().toNanos();
         lastFullReport = full ? System.nanoTime() : lastFullReport;
         List<DriverReport.Progress> processes = members.stream()
                 .filter(member -> full || member.number() > highestReported)
@@ -77,7 +78,7 @@ final class SimulatedDriver extends StandInDriver implements SimulatedConnection
     public void take(long epoch, ByteSequence json) {
         JobMembership membership = SimulatedConnection.parse(json, JobMembership.class);
         members = membership.processes();
-        intervals = requireNonNullElse(membership.rhythm(), intervals);
+        intervals = requireNonNullElse(membership.intervals(), intervals);
     }
 
     void stop() {

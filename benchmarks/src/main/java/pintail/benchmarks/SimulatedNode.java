@@ -74,7 +74,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
     }
 
     private void beat() {
-        report(System.nanoTime() - lastFullReport >= intervals.census().toNanos());
+        report(System.nanoTime() - lastFullReport >= intervals.fullReport().toNanos());
         loop.after(intervals.beat(), this::beat);
     }
 
@@ -88,7 +88,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
     public void take(long epoch, ByteSequence json) {
         ToAgent message = SimulatedConnection.parse(json, ToAgent.class);
         if (message instanceof ToAgent.Orders orders) {
-            intervals = requireNonNullElse(orders.rhythm(), intervals);
+            intervals = requireNonNullElse(orders.intervals(), intervals);
             boolean full = reconciler.apply(epoch, orders);
             if (orders.snapshot()) {
                 counts.synced(name, epoch);

@@ -28,7 +28,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.state.StateFolder;
 import tools.jackson.databind.JsonNode;
 
@@ -110,9 +110,9 @@ public final class StandInHead implements AutoCloseable {
     private void admitAll(ServerSocketChannel listening) {
         while (listening.isOpen()) {
             try (SocketChannel client = listening.accept()) {
-                Admission admission =
-                        new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX, Trust.NONE);
-                client.write(UTF_8.encode(Json.write(admission) + "\n"));
+                LocalLogin login =
+                        new LocalLogin(url(), new UserName("ops"), new Secret(token), Instant.MAX, Trust.NONE);
+                client.write(UTF_8.encode(Json.write(login) + "\n"));
             } catch (IOException closed) {
                 // The loop's condition tells whether it was the listener or only a client.
             }

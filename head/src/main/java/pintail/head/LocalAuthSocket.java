@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.PeerSocket;
@@ -23,21 +23,21 @@ final class LocalAuthSocket implements AutoCloseable {
     private static final Duration RETRY = Duration.ofMillis(500);
 
     private final Path path;
-    private volatile Function<UserName, Admission> admit = refusing("the head is starting");
+    private volatile Function<UserName, LocalLogin> admit = refusing("the head is starting");
     private @Nullable PeerSocket socket;
 
     LocalAuthSocket(Path stateFolder) {
         path = stateFolder.resolve(StateFolder.SOCKET);
     }
 
-    synchronized void serve(Function<UserName, Admission> admission) throws IOException {
-        admit = admission;
+    synchronized void serve(Function<UserName, LocalLogin> login) throws IOException {
+        admit = login;
         if (socket == null) {
             socket = new PeerSocket(path, user -> CompletableFuture.completedFuture(admit.apply(user)));
         }
     }
 
-    private static Function<UserName, Admission> refusing(String reason) {
+    private static Function<UserName, LocalLogin> refusing(String reason) {
         return user -> {
             throw Refusal.unavailable(reason);
         };
@@ -45,7 +45,7 @@ final class LocalAuthSocket implements AutoCloseable {
 
     /** Repeats {@code attempt} while it is refused for a temporary reason, which is logged and told to the socket's clients. */
     <T> T retryWhileUnavailable(Supplier<T> attempt) throws IOException, InterruptedException {
-        Function<UserName, Admission> before = admit;
+        Function<UserName, LocalLogin> before = admit;
         for (String lastReason = ""; ; Thread.sleep(RETRY.toMillis())) {
             try {
                 T result = attempt.get();

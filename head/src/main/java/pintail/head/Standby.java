@@ -12,7 +12,7 @@ import pintail.orchestrator.access.LocalTokenIssuer;
 import pintail.orchestrator.database.HeadAddress;
 import pintail.orchestrator.database.LeaderLease;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
@@ -88,7 +88,7 @@ final class Standby implements AutoCloseable {
     }
 
     /** The active head has the same key, and so accepts this one's token for a local user. */
-    private Admission referToActiveHead(UserName user) {
+    private LocalLogin referToActiveHead(UserName user) {
         HeadAddress active =
                 rival.map(LeaderLease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
         return new LocalTokenIssuer(stateDir.signer(), stateDir.settings(), stateDir.clock()).admit(user, active, null);

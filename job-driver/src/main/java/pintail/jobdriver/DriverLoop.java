@@ -181,7 +181,7 @@ final class DriverLoop implements JobComponent {
     private void listen(BrokerLink link) {
         WorkId job = config.share().work();
         link.onReconnect(() -> events.add(Driver::reconnected));
-        link.listen(QueueAddress.roster(job), JobMembership.class, membership -> {
+        link.listen(QueueAddress.membership(job), JobMembership.class, membership -> {
             events.add(driver -> driver.receive(membership.message(), membership.epoch()));
         });
         link.listen(QueueAddress.driver(job), ProcessReport.class, report -> {

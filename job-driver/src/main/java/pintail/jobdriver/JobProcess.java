@@ -39,7 +39,9 @@ final class JobProcess implements JobComponent {
         JobSpec spec = config.spec();
         leaseQueue = new LeaseQueue(
                 new WorkerLeaseState(
-                        ProcessMainLoop.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()),
+                        ProcessMainLoop.CLOCK,
+                        spec.pipelines(),
+                        spec.inputMode().itemsAtOnce()),
                 ProcessMainLoop.CLOCK,
                 log);
         try {
@@ -102,7 +104,7 @@ final class JobProcess implements JobComponent {
     }
 
     private IntFunction<Pipeline> pipelinesOf(JobStartupConfig config, Path logFolder, ProcessLog log) {
-        ItemInputMode inputMode = config.spec().delivery();
+        ItemInputMode inputMode = config.spec().inputMode();
         if (inputMode instanceof ItemInputMode.Uima uima) {
             return new WorkerUserJvm(config, uima.job(), leaseQueue, log)::pipeline;
         }

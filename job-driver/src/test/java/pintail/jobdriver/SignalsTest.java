@@ -53,7 +53,7 @@ class SignalsTest {
 
             cancelled.destroy();
             assertThat(cancelled.waitFor()).isZero();
-            job.stand(2, JobMembership.Standing.GONE, "");
+            job.stand(2, JobMembership.MemberState.GONE, "");
 
             Process drained = job.launch(Role.WORKER);
             awaitRuns(4);
@@ -61,7 +61,7 @@ class SignalsTest {
                     "HUP", List.of(ProcessStat.of(drained.pid()).orElseThrow().id()));
             IntStream.rangeClosed(2, 5).forEach(this::release);
             assertThat(drained.waitFor()).isZero();
-            job.stand(4, JobMembership.Standing.GONE, "");
+            job.stand(4, JobMembership.MemberState.GONE, "");
 
             job.start(Role.WORKER);
             assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);

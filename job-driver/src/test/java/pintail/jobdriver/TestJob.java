@@ -95,7 +95,7 @@ final class TestJob implements AutoCloseable {
         if (driver != null) {
             long acknowledged = report == null ? 0 : report.version();
             head.send(
-                    QueueAddress.roster(JOB),
+                    QueueAddress.membership(JOB),
                     new JobMembership(
                             driver,
                             ++membershipVersion,
@@ -175,7 +175,7 @@ final class TestJob implements AutoCloseable {
             driver = share;
             report = null;
         } else {
-            stand(share.number(), JobMembership.Standing.ACTIVE, "");
+            stand(share.number(), JobMembership.MemberState.ACTIVE, "");
         }
         return new JobStartupConfig(
                 share,
@@ -189,7 +189,7 @@ final class TestJob implements AutoCloseable {
                 Duration.ofSeconds(1));
     }
 
-    void stand(int number, JobMembership.Standing standing, String reason) {
+    void stand(int number, JobMembership.MemberState standing, String reason) {
         members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, reason));
         sendMembership();
     }

@@ -80,7 +80,7 @@ record Invocation(
                     false,
                     startupConfig);
         }
-        Launch.UserProgram user = launch.payload() instanceof Launch.Errand errand
+        Launch.UserProgram user = launch.payload() instanceof Launch.FrameworkProgram errand
                 ? new Launch.UserProgram(errand.program(), false)
                 : (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();

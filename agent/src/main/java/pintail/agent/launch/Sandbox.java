@@ -35,7 +35,8 @@ final class Sandbox {
         return names;
     }
 
-    static Map<String, String> variables(ShareId share, Launch.Errand errand, Map<String, String> environment) {
+    static Map<String, String> variables(
+            ShareId share, Launch.FrameworkProgram errand, Map<String, String> environment) {
         String stall = environment.getOrDefault(STALL_VARIABLE, STALL_SECONDS).strip();
         if (!stall.matches("[1-9][0-9]{0,4}")) {
             throw Refusal.invalid(STALL_VARIABLE + " must be a whole number from 1 to 99999");

@@ -169,7 +169,7 @@ public final class ShareLauncher {
                 references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");
             });
         }
-        if (launch.payload() instanceof Launch.Errand errand) {
+        if (launch.payload() instanceof Launch.FrameworkProgram errand) {
             variables.put("ENTER", enterSandbox);
             variables.putAll(Sandbox.variables(share, errand, invocation.environment()));
             Sandbox.pathVariables(invocation.environment())

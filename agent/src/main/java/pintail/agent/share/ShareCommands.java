@@ -14,8 +14,8 @@ import pintail.protocol.node.ShareStatus;
 final class ShareCommands {
     /** The times of SIGTERM and SIGKILL are on the clock of {@link System#nanoTime}. */
     record StopRequest(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
-        ShareOrder.Manner manner() {
-            return System.nanoTime() - terminateAt >= 0 ? ShareOrder.Manner.TERMINATE : ShareOrder.Manner.DRAIN;
+        ShareOrder.StopMode mode() {
+            return System.nanoTime() - terminateAt >= 0 ? ShareOrder.StopMode.TERMINATE : ShareOrder.StopMode.DRAIN;
         }
 
         boolean due() {
@@ -50,7 +50,7 @@ final class ShareCommands {
     }
 
     void terminate(ShareStatus.Cause cause, String detail, Duration grace) {
-        end(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, grace));
+        end(cause, detail, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, grace));
     }
 
     void resize(Launch.Limits changed) {

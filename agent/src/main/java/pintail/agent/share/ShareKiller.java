@@ -26,7 +26,7 @@ final class ShareKiller {
     private final boolean jobPart;
     private final LaunchFiles files;
     private final ShareCommands commands;
-    private ShareOrder.@Nullable Manner signalled;
+    private ShareOrder.@Nullable StopMode signalled;
 
     ShareKiller(ProcessGroup group, ShareRecord.Placement placement, LaunchFiles files, ShareCommands commands) {
         this.group = group;
@@ -37,17 +37,17 @@ final class ShareKiller {
     }
 
     /** Does nothing if that was the last one sent. */
-    void signal(ShareOrder.Manner manner) throws IOException {
-        if (signalled == manner) {
+    void signal(ShareOrder.StopMode mode) throws IOException {
+        if (signalled == mode) {
             return;
         }
-        signalled = manner;
+        signalled = mode;
         List<ProcessId> members = group.members();
         Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
         if (allTerminated()) {
             targets.addAll(members);
         }
-        if (manner == ShareOrder.Manner.DRAIN) {
+        if (mode == ShareOrder.StopMode.DRAIN) {
             ProcessId.signal("HUP", targets);
         } else {
             Termination.signal(targets);
@@ -57,7 +57,7 @@ final class ShareKiller {
 
     /** Whether all have had SIGTERM, and not only the first. */
     boolean allTerminated() {
-        return signalled == ShareOrder.Manner.TERMINATE && !jobPart;
+        return signalled == ShareOrder.StopMode.TERMINATE && !jobPart;
     }
 
     /** Returns whether the share was empty in time. */

@@ -217,7 +217,7 @@ final class ShareMonitor {
         if (stopRequest.due() || status.pid() == null) {
             return true;
         }
-        killer.signal(stopRequest.manner());
+        killer.signal(stopRequest.mode());
         return false;
     }
 

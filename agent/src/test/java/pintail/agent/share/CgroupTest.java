@@ -73,7 +73,7 @@ class CgroupTest extends EnforcementContract {
             assertThat(KernelFiles.read(cgroup.resolve("cgroup.procs")).lines()).contains(Long.toString(pid));
         });
 
-        shares.stop(id, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
+        shares.stop(id, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, Duration.ZERO));
         ended(id);
 
         assertThat(cgroupsOfShare(id)).isEmpty();

@@ -21,7 +21,7 @@ class DetachedOutputTest extends NodeFixture {
     @Test
     void openingAStreamByNameLosesNothingAndKeepsTheOrder() {
         assertThat(log(run(sh(BY_NAME)))).isEqualTo("1\n2\n3\n4\n5\n");
-        assertThat(log(run(sh(BY_NAME).asErrand()))).isEqualTo("1\n2\n3\n4\n5\n");
+        assertThat(log(run(sh(BY_NAME).asFrameworkProgram()))).isEqualTo("1\n2\n3\n4\n5\n");
     }
 
     @Test

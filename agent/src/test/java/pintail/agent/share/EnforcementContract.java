@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
-import pintail.protocol.node.ShareOrder.Manner;
 import pintail.protocol.node.ShareOrder.Stop;
+import pintail.protocol.node.ShareOrder.StopMode;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
@@ -106,7 +106,7 @@ abstract class EnforcementContract extends NodeFixture {
         ShareId id = begin(sh(ESCAPEES + "wait"));
         List<Long> pids = pidsIn("pids", 4);
 
-        shares.stop(id, new Stop(Manner.TERMINATE, Duration.ZERO));
+        shares.stop(id, new Stop(StopMode.TERMINATE, Duration.ZERO));
 
         assertThat(ended(id).end()).isEqualTo(new End(Cause.STOPPED, 137, ""));
         assertThat(pids).noneMatch(Fixtures::alive);
@@ -129,7 +129,7 @@ abstract class EnforcementContract extends NodeFixture {
         long child = pidsIn("pids", 1).get(0);
         soon().until(() -> ProcessStat.of(child).orElseThrow().stopped());
 
-        shares.stop(id, new Stop(Manner.TERMINATE, LONG));
+        shares.stop(id, new Stop(StopMode.TERMINATE, LONG));
 
         assertThat(ended(id).end()).isEqualTo(new End(Cause.STOPPED, 143, ""));
         assertThat(log(ended(id))).isEqualTo("saved\n");
@@ -148,7 +148,7 @@ abstract class EnforcementContract extends NodeFixture {
         assertThat(alive(child)).isTrue();
         shares.stop(id, Stop.drain(Duration.ofMillis(100), LONG));
         soon().until(() -> log(started(id)).contains("terminated\n") && !alive(child));
-        shares.stop(id, new Stop(Manner.TERMINATE, Duration.ZERO));
+        shares.stop(id, new Stop(StopMode.TERMINATE, Duration.ZERO));
 
         assertThat(ended(id).end()).isEqualTo(new End(Cause.STOPPED, 137, ""));
     }
@@ -185,7 +185,7 @@ abstract class EnforcementContract extends NodeFixture {
         assertThat(ended(stopRequest).end()).isEqualTo(exited(7));
         soon().until(() -> Objects.equals(status(running).pid(), runningPid));
         assertThat(pids).allMatch(Fixtures::alive);
-        shares.stop(running, new Stop(Manner.TERMINATE, LONG));
+        shares.stop(running, new Stop(StopMode.TERMINATE, LONG));
         assertThat(ended(running).end().cause()).isEqualTo(Cause.STOPPED);
         assertThat(pids).noneMatch(Fixtures::alive);
     }
@@ -210,7 +210,7 @@ abstract class EnforcementContract extends NodeFixture {
         for (int delay = 0; delay < 30; delay += 2) {
             ShareId id = begin(command("sleep", "600"));
             Thread.sleep(delay);
-            shares.stop(id, new Stop(Manner.TERMINATE, LONG));
+            shares.stop(id, new Stop(StopMode.TERMINATE, LONG));
             ids.add(id);
         }
         assertThat(ids).allSatisfy(id -> assertThat(ended(id).end().cause()).isEqualTo(Cause.STOPPED));

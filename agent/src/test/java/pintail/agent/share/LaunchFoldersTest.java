@@ -31,7 +31,7 @@ class LaunchFoldersTest extends NodeFixture {
 
     @Test
     void aSandboxIsPrivateAndItsProgramKeepsTheUmask() throws IOException {
-        ShareStatus status = run(sh("umask; stat -c %a .").asErrand());
+        ShareStatus status = run(sh("umask; stat -c %a .").asFrameworkProgram());
 
         assertThat(log(status).lines()).containsExactly("0022", "700");
         assertThat(mode(Path.of(status.logDirectory()))).isEqualTo("rwx------");

@@ -250,7 +250,7 @@ class LaunchTest extends NodeFixture {
         shares.begin(new ShareOrder(
                 id,
                 command("touch", "ran").launch(),
-                new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofHours(1)),
+                new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, Duration.ofHours(1)),
                 false));
 
         assertThat(ended(id).end()).isEqualTo(new ShareStatus.End(ShareStatus.Cause.STOPPED, null, ""));

@@ -84,7 +84,7 @@ class SandboxTest extends NodeFixture {
     }
 
     private String failure(Fetch fetch) {
-        return failure(command("true").asErrand(fetch));
+        return failure(command("true").asFrameworkProgram(fetch));
     }
 
     @Test
@@ -92,7 +92,7 @@ class SandboxTest extends NodeFixture {
         Draft draft = sh("pwd; echo $DUCC_SANDBOX; echo $MESOS_SANDBOX; ls -A; touch old")
                 .environment(Map.of("MESOS_SANDBOX", ""))
                 .in(home.resolve("absent"))
-                .asErrand();
+                .asFrameworkProgram();
         ShareStatus first = run(draft);
         String sandbox = first.logDirectory() + "/1";
         assertThat(log(first).lines()).containsExactly(sandbox, sandbox, sandbox);
@@ -100,7 +100,8 @@ class SandboxTest extends NodeFixture {
         Files.createDirectories(Path.of(first.logDirectory(), "2", "from before a restore"));
         assertThat(log(ended(begin(new ShareId(first.id().work(), 2), draft))).lines())
                 .hasSize(3);
-        assertThat(log(run(sh("echo ${MESOS_SANDBOX-unset}").asErrand()))).isEqualTo("unset\n");
+        assertThat(log(run(sh("echo ${MESOS_SANDBOX-unset}").asFrameworkProgram())))
+                .isEqualTo("unset\n");
     }
 
     @Test
@@ -108,7 +109,7 @@ class SandboxTest extends NodeFixture {
         Path odd = Files.writeString(home.resolve("-$(touch x) 'é' *"), "odd\n");
         Files.writeString(home.resolve("a b"), "spaced\n");
         ShareStatus status = run(sh("find . -type f | LC_ALL=C sort; cat ./-* 'a b' sub/dir/c moved")
-                .asErrand(
+                .asFrameworkProgram(
                         plain(odd),
                         plain(site + "/a%20b?key=[1]"),
                         new Fetch(home.resolve("a b").toUri().toString(), "sub/dir/c", true, false),
@@ -129,9 +130,9 @@ class SandboxTest extends NodeFixture {
     void aRelativeProgramIsLookedForInTheSandboxFirst() throws IOException {
         Files.writeString(home.resolve("date"), "#!/bin/sh\necho mine \"$@\"");
         Fetch program = new Fetch(site + "/date", null, false, true);
-        assertThat(log(run(command("date", "a").asErrand(program)))).isEqualTo("mine a\n");
-        assertThat(log(run(command("./date").asErrand(program)))).isEqualTo("mine\n");
-        assertThat(failure(command("run").asErrand(new Fetch(site + "/date", "run", false, false))))
+        assertThat(log(run(command("date", "a").asFrameworkProgram(program)))).isEqualTo("mine a\n");
+        assertThat(log(run(command("./date").asFrameworkProgram(program)))).isEqualTo("mine\n");
+        assertThat(failure(command("run").asFrameworkProgram(new Fetch(site + "/date", "run", false, false))))
                 .startsWith("program ./run is not executable");
     }
 
@@ -152,7 +153,7 @@ class SandboxTest extends NodeFixture {
             }
         }
         ShareStatus status = run(sh("find . -type f | LC_ALL=C sort; cat in/f")
-                .asErrand(
+                .asFrameworkProgram(
                         new Fetch(archive.toString(), null, true, false),
                         new Fetch(site + "/" + name, "lib/x", true, false),
                         new Fetch(archive.toString(), "whole", false, false)));
@@ -185,7 +186,7 @@ class SandboxTest extends NodeFixture {
             assertThat(failure(new Fetch(archive.toString(), name, false, false)))
                     .contains("leaves the sandbox");
         }
-        assertThat(log(run(command("ls").asErrand(new Fetch(archive.toString(), null, true, false)))))
+        assertThat(log(run(command("ls").asFrameworkProgram(new Fetch(archive.toString(), null, true, false)))))
                 .isEqualTo("out\n");
         assertThat(home.resolve("ducc/logs/4/out")).doesNotExist();
         assertThat(home.resolve("out")).doesNotExist();
@@ -195,13 +196,13 @@ class SandboxTest extends NodeFixture {
     void aStalledDownloadTimesOut() {
         assertThat(failure(command("true")
                         .environment(Map.of("DUCC_FETCH_STALL_SECONDS", "1"))
-                        .asErrand(plain(site + "/stalls"))))
+                        .asFrameworkProgram(plain(site + "/stalls"))))
                 .contains("/stalls: ", "too slow");
     }
 
     @Test
     void aStopEndsADownload() throws InterruptedException {
-        ShareId id = begin(command("true").asErrand(plain(site + "/stalls")));
+        ShareId id = begin(command("true").asFrameworkProgram(plain(site + "/stalls")));
         stalled.await();
         shares.forget(id);
         soon().until(() -> shares.ids().isEmpty());
@@ -213,10 +214,10 @@ class SandboxTest extends NodeFixture {
     void filesAreReadAndWrittenWithTheUsersRights() throws IOException {
         needRoot();
         Path file = chmod(Files.writeString(home.resolve("file"), "text"), "rw-------");
-        assertThat(failure(command("true").user(NOBODY).asErrand(plain(file))))
+        assertThat(failure(command("true").user(NOBODY).asFrameworkProgram(plain(file))))
                 .contains("it is not readable by user nobody");
         chmod(file, "rw-r--r--");
-        assertThat(log(run(command("stat", "-c", "%U", ".", "file").user(NOBODY).asErrand(plain(file)))))
+        assertThat(log(run(command("stat", "-c", "%U", ".", "file").user(NOBODY).asFrameworkProgram(plain(file)))))
                 .isEqualTo("nobody\nnobody\n");
     }
 }

@@ -78,7 +78,7 @@ class ScratchTest extends NodeFixture {
             assertThat(scratch).doesNotExist();
         }
         openShares(self());
-        shares.stop(share, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
+        shares.stop(share, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, Duration.ZERO));
 
         soon().until(() -> !Files.exists(scratch));
     }

@@ -64,7 +64,7 @@ class SurvivorTest extends NodeFixture {
         KernelFiles.write(freezer.resolve("cgroup.procs"), pid);
         set("FROZEN");
 
-        shares.stop(id, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
+        shares.stop(id, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, Duration.ZERO));
         ShareStatus.End end = ended(id).end();
         assertThat(end)
                 .isEqualTo(new ShareStatus.End(

@@ -42,15 +42,15 @@ public final class AuditCommand implements Command {
         }
         Table table = new Table().row("TIME", "USER", "FOR", "NODE", "TOKEN", "OUTCOME", "ACTION");
         for (AuditEntry entry : listing.entries()) {
-            AuditEntry.Deed deed = entry.deed();
+            AuditEntry.Event event = entry.event();
             table.row(
                     entry.at().truncatedTo(ChronoUnit.SECONDS),
-                    deed.user(),
-                    deed.actingFor(),
-                    deed.node(),
-                    deed.token(),
-                    deed.allowed() ? "allowed" : "refused",
-                    deed.action() + (entry.times() == 1 ? "" : " (" + entry.times() + " times)"));
+                    event.user(),
+                    event.actingFor(),
+                    event.node(),
+                    event.token(),
+                    event.allowed() ? "allowed" : "refused",
+                    event.action() + (entry.times() == 1 ? "" : " (" + entry.times() + " times)"));
         }
         caller.terminal().print(table.toString());
         if (listing.more()) {

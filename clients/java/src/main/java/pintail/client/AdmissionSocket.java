@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import pintail.protocol.Json;
 import pintail.protocol.RecordJson;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -58,15 +58,14 @@ final class AdmissionSocket {
         try {
             JsonNode answer = JsonText.read(line.toString(UTF_8));
             if (answer.has("refusal")) {
-                Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
+                LocalLogin.Denial denial = Json.MAPPER.treeToValue(answer, LocalLogin.Denial.class);
                 if (denial.refusal() == Refusal.Code.UNAVAILABLE) {
                     throw new NoActiveHead(denial.reason());
                 }
                 throw denial.toRefusal();
             }
-            Admission admission =
-                    JsonText.read(line.toString(UTF_8), parser -> RecordJson.read(parser, Admission.class));
-            return new Credentials(admission.url(), admission.token(), admission.trust());
+            LocalLogin login = JsonText.read(line.toString(UTF_8), parser -> RecordJson.read(parser, LocalLogin.class));
+            return new Credentials(login.url(), login.token(), login.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

@@ -14,7 +14,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
@@ -60,12 +60,12 @@ class ResponseTest {
     void logsInputAndAdmissionsAreReadAsTheyWereWritten() {
         LogPage page = new LogPage(List.of(new LogPage.Chunk("a.log", "YQ==", 1L << 40, (1L << 40) + 1)), true);
         InputChunk.Taken taken = new InputChunk.Taken(1L << 40, true);
-        Admission admission =
-                new Admission("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
+        LocalLogin login =
+                new LocalLogin("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
 
         assertThat(answer(Json.write(page)).asRecord(LogPage.class)).isEqualTo(page);
         assertThat(answer(Json.write(taken)).asRecord(InputChunk.Taken.class)).isEqualTo(taken);
-        assertThat(answer(Json.write(admission)).asRecord(Admission.class)).isEqualTo(admission);
+        assertThat(answer(Json.write(login)).asRecord(LocalLogin.class)).isEqualTo(login);
     }
 
     @Test

@@ -1,14 +1,16 @@
 package pintail.protocol;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 
 /**
  * The report intervals that the head sets for an agent or a driver. A large cluster lengthens both, so that its head keeps up.
  *
  * @param beat between an agent's reports when nothing happens, or the least between two of a driver's
- * @param census between reports that list every share; the others list only those with news
+ * @param fullReport between reports that list every share; the others list only those with news
  */
-public record HeartbeatIntervals(Duration beat, Duration census) {
+public record HeartbeatIntervals(
+        Duration beat, @JsonProperty("census") Duration fullReport) {
     public static final HeartbeatIntervals OF_AN_AGENT = new HeartbeatIntervals(Duration.ofSeconds(2), Duration.ZERO);
     public static final HeartbeatIntervals OF_A_DRIVER = new HeartbeatIntervals(Duration.ZERO, Duration.ZERO);
 }

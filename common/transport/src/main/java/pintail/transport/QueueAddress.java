@@ -17,7 +17,7 @@ public record QueueAddress(String queue) {
 
     public static final QueueAddress INSTANCE_REPORTS = new QueueAddress("ducc.head.instances");
 
-    public static final QueueAddress ADMISSIONS = new QueueAddress("ducc.head.admissions");
+    public static final QueueAddress LOGIN_REQUESTS = new QueueAddress("ducc.head.admissions");
 
     /** From the head to the broker itself. */
     public static final QueueAddress BROKER = new QueueAddress("ducc.broker");
@@ -33,7 +33,7 @@ public record QueueAddress(String queue) {
     }
 
     /** From the head to a job's driver. */
-    public static QueueAddress roster(WorkId job) {
+    public static QueueAddress membership(WorkId job) {
         return new QueueAddress("ducc.job." + job + ".roster");
     }
 
@@ -63,7 +63,7 @@ public record QueueAddress(String queue) {
             case HEAD -> true;
             case NODE -> equals(agent(identity.node()));
             case DRIVER ->
-                equals(roster(identity.share().work()))
+                equals(membership(identity.share().work()))
                         || equals(driver(identity.share().work()));
             case SHARE -> equals(process(identity.share()));
             case USER, JOINER, MASTER -> false;
@@ -73,7 +73,7 @@ public record QueueAddress(String queue) {
     public boolean writableBy(Identity identity) {
         return switch (identity.kind()) {
             case HEAD -> true;
-            case NODE -> equals(NODE_REPORTS) || equals(ADMISSIONS) || equals(AGENT_REPLIES);
+            case NODE -> equals(NODE_REPORTS) || equals(LOGIN_REQUESTS) || equals(AGENT_REPLIES);
             case DRIVER ->
                 equals(DRIVER_REPORTS)
                         || (job().equals(Optional.of(identity.share().work())) && !readableBy(identity));

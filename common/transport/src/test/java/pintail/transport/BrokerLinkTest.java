@@ -84,9 +84,9 @@ class BrokerLinkTest {
     @Test
     void aJobCannotWriteItsOwnRoster() throws IOException {
         BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
-        job.send(QueueAddress.roster(SHARE.work()), "forged");
-        job.listen(QueueAddress.roster(SHARE.work()), String.class, received::add);
-        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.roster(SHARE.work()), "real");
+        job.send(QueueAddress.membership(SHARE.work()), "forged");
+        job.listen(QueueAddress.membership(SHARE.work()), String.class, received::add);
+        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.membership(SHARE.work()), "real");
         await().until(() -> !received.isEmpty());
         assertThat(received).extracting(Messenger.Received::message).containsExactly("real");
     }
@@ -125,9 +125,9 @@ class BrokerLinkTest {
 
     @Test
     void removesAQueue() throws IOException {
-        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.roster(SHARE.work()), "unread");
+        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.membership(SHARE.work()), "unread");
         awaitQueued(1);
-        broker.remove(QueueAddress.roster(SHARE.work()));
+        broker.remove(QueueAddress.membership(SHARE.work()));
         assertThat(broker.queues()).isEmpty();
     }
 }

@@ -43,7 +43,7 @@ final class SimulatedDriver {
         }
         WorkId job = share.id.work();
         link.listen(
-                QueueAddress.roster(job),
+                QueueAddress.membership(job),
                 JobMembership.class,
                 membership -> tell(() -> driver.receive(membership.message(), membership.epoch())));
         link.listen(

@@ -122,7 +122,7 @@ public final class Masters {
             frameworks.run(context -> runner().stop(attempt.number(), container));
         }
 
-        public void finish(Master.Verdict given) {
+        public void finish(Master.FinalReport given) {
             Attempt.FinalReport finalReport = RequestValidator.finalReport(given);
             String trackingUrl = RequestValidator.trackingUrl(given.trackingUrl());
             if (!finalReport.equals(attempt.finalReport())) {

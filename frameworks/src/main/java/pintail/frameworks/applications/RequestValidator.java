@@ -61,7 +61,7 @@ final class RequestValidator {
         if (progress != null && !(progress >= 0 && progress <= 1)) {
             throw Refusal.invalid("progress must be from 0 to 1");
         }
-        Duration timeout = given.patience() == null ? Duration.ZERO : Durations.parse(given.patience());
+        Duration timeout = given.maxWait() == null ? Duration.ZERO : Durations.parse(given.maxWait());
         if (timeout.compareTo(MAX_WAIT) > 0) {
             throw Refusal.invalid("wait is over the longest, " + Durations.format(MAX_WAIT));
         }
@@ -187,7 +187,7 @@ final class RequestValidator {
     }
 
     /** A master that reports a long stack trace must still be able to finish. */
-    static Attempt.FinalReport finalReport(Master.Verdict given) {
+    static Attempt.FinalReport finalReport(Master.FinalReport given) {
         FinalStatus status = requireNonNullElse(given.status(), FinalStatus.UNDEFINED);
         if (status == FinalStatus.UNDEFINED) {
             throw Refusal.invalid("status must be SUCCEEDED, FAILED or KILLED");

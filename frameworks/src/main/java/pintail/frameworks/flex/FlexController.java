@@ -261,7 +261,7 @@ public final class FlexController {
     }
 
     public FlexConfig config() {
-        return started().yarn().config().discreet();
+        return started().yarn().config().withValuesHidden();
     }
 
     public FlexClientFiles clientFiles() {

@@ -14,7 +14,7 @@ record FlexViews(YarnPoller poller) {
         return new FlexView(
                 snapshot.yarn().user(),
                 snapshot.yarn().work(),
-                snapshot.yarn().config().discreet(),
+                snapshot.yarn().config().withValuesHidden(),
                 resourceManager(snapshot, reader),
                 snapshot.tasks().stream()
                         .map(

@@ -121,7 +121,7 @@ record TaskReader(FrameworkId framework, UserName user) {
     private static void addPorts(JsonCursor range, BitSet ports) {
         double begin = range.get("begin").number();
         double end = range.get("end").number();
-        if (begin < 1 || end < begin || end > PortRanges.MAX_VALUE || begin % 1 != 0 || end % 1 != 0) {
+        if (begin < 1 || end < begin || end > PortRanges.MAX_PORT || begin % 1 != 0 || end % 1 != 0) {
             throw range.wrong("is not a range of ports");
         }
         ports.set((int) begin, (int) end + 1);

@@ -151,7 +151,7 @@ class ApplicationsTest extends AppliedCluster {
     void onlySuccessIsSuccess(FinalStatus status, Completion completion) {
         App application = registered("");
         ContainerView container = application.run(1).get(0);
-        var finalReport = new Master.Verdict(status, "private", "https://history/");
+        var finalReport = new Master.FinalReport(status, "private", "https://history/");
         application.session().finish(finalReport);
         restartHead();
         application.session().finish(finalReport);
@@ -179,7 +179,7 @@ class ApplicationsTest extends AppliedCluster {
     @Test
     void aMasterThatLingersAfterFinishingIsStopped() {
         App application = registered("");
-        application.session().finish(new Master.Verdict(FinalStatus.SUCCEEDED, null, null));
+        application.session().finish(new Master.FinalReport(FinalStatus.SUCCEEDED, null, null));
         pass(10);
         assertThat(application.master().wanted()).isFalse();
         assertThat(application.view().finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);

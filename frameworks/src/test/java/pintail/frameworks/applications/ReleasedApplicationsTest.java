@@ -37,7 +37,7 @@ class ReleasedApplicationsTest extends AppliedCluster {
                 .map(view -> new App(view.id().value(), view.work()))
                 .toList();
         live.get(2).register();
-        live.get(1).session().finish(new Master.Verdict(FinalStatus.FAILED, null, null));
+        live.get(1).session().finish(new Master.FinalReport(FinalStatus.FAILED, null, null));
         ends(live.get(0).master(), ShareStatus.Cause.EXITED, 0);
         assertThat(live)
                 .map(application -> application.view().state())

@@ -59,7 +59,7 @@ class ConfigurationTest {
         assertThat(config.nmInstances()).isEqualTo(Map.of("tiny", 3));
         assertThat(config.nodemanager()).isEqualTo(new FlexConfig.Daemon(512, 0.2));
         assertThat(read("\uFEFF" + file.replace("\n", "  \r\n"))).isEqualTo(config);
-        assertThat(Json.write(config.discreet()))
+        assertThat(Json.write(config.withValuesHidden()))
                 .contains("\"KEY\"", "\"nmInstances\"", "\"jvmMaxMemoryMB\"")
                 .doesNotContain("hush");
     }

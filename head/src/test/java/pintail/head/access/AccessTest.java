@@ -88,8 +88,8 @@ class AccessTest {
         assertThat(job.spec().logDirectory())
                 .startsWith(stored.spec().task().context().environment().get("HOME") + "/ducc/logs")
                 .doesNotContain("mine");
-        assertThat(head.auditOf(ADMINISTRATOR).get(0).deed())
-                .isEqualTo(new AuditEntry.Deed(
+        assertThat(head.auditOf(ADMINISTRATOR).get(0).event())
+                .isEqualTo(new AuditEntry.Event(
                         new UserName(ADMINISTRATOR),
                         new UserName(OWNER),
                         null,
@@ -131,7 +131,7 @@ class AccessTest {
         assertThat(head.user(OTHER).status("DELETE /api/v1/tokens/" + id)).isEqualTo(403);
         assertThat(head.user(OTHER).send("GET /api/v1/tokens", "").body()).doesNotContain("orphan");
         assertThat(orphan.status("DELETE /api/v1/tokens/revoked")).isEqualTo(200);
-        assertThat(head.auditOf(ADMINISTRATOR).get(0).deed())
+        assertThat(head.auditOf(ADMINISTRATOR).get(0).event())
                 .extracting("node", "token", "action")
                 .containsExactly(new NodeName("lent"), "orphan", "revoke the token revoked");
         assertThat(Stream.of(revoked, orphan).map(client -> client.status(ORDINARY)))

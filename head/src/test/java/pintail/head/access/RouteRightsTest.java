@@ -380,8 +380,8 @@ class RouteRightsTest {
     /** How often each request has needed the administrator's privilege. */
     private Map<String, Long> privilegesUsed() {
         return head.auditOf(RunningHead.ADMINISTRATOR).stream()
-                .filter(entry -> entry.deed().allowed() && entry.deed().actingFor() == null)
-                .collect(groupingBy(entry -> entry.deed().request(), summingLong(AuditEntry::times)));
+                .filter(entry -> entry.event().allowed() && entry.event().actingFor() == null)
+                .collect(groupingBy(entry -> entry.event().request(), summingLong(AuditEntry::times)));
     }
 
     private Client clientOf(Who who, WorkId work) throws IOException {

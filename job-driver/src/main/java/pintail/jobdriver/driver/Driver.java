@@ -98,7 +98,7 @@ public final class Driver {
             return;
         }
         reporter.acknowledged(membership.acknowledged());
-        Optional.ofNullable(membership.rhythm()).ifPresent(reporter::follow);
+        Optional.ofNullable(membership.intervals()).ifPresent(reporter::follow);
         if (members.update(membership, epoch)) {
             deferredFailures.observe(membership, epoch);
             // One at a time, since any of them may end the job.
@@ -111,13 +111,13 @@ public final class Driver {
             member.ifPresent(worker::listedAs);
             if (members.ended(worker.number())) {
                 workers.remove(worker.number());
-                takeBack(worker, member.filter(listed -> listed.standing() == JobMembership.Standing.CRASHED));
+                takeBack(worker, member.filter(listed -> listed.state() == JobMembership.MemberState.CRASHED));
             }
         }
     }
 
     private void takeBack(WorkerConnection worker, Optional<JobMembership.Member> crash) {
-        long mayBeRunning = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
+        long mayBeRunning = (long) spec.pipelines() * spec.inputMode().itemsAtOnce();
         for (Lease lease : worker.held()) {
             boolean started = mayBeRunning-- > 0;
             // Reports of short items lag, so after a crash any that the process held may be the cause.
@@ -158,7 +158,7 @@ public final class Driver {
 
     /** Without a ready line, only a result shows that a stream worker can work. */
     private boolean needsResult() {
-        return spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready();
+        return spec.inputMode() instanceof ItemInputMode.Stream stream && !stream.ready();
     }
 
     private boolean initialized(WorkerConnection worker) {

@@ -129,7 +129,7 @@ final class ItemQueue {
     }
 
     private ItemResult resultOf(Item item, NodeName node, LeaseEvent.Finished run) {
-        CasItem cas = spec.delivery() instanceof ItemInputMode.Uima ? CasItem.parse(item.text()) : null;
+        CasItem cas = spec.inputMode() instanceof ItemInputMode.Uima ? CasItem.parse(item.text()) : null;
         return new ItemResult(
                 item.index(),
                 cas == null ? item.text() : cas.name(),

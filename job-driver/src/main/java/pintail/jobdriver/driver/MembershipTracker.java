@@ -34,7 +34,7 @@ final class MembershipTracker {
 
     boolean ended(int number) {
         return find(number)
-                .map(member -> switch (member.standing()) {
+                .map(member -> switch (member.state()) {
                     case ACTIVE, LEAVING -> false;
                     case GONE, CRASHED -> true;
                 })

@@ -92,7 +92,7 @@ final class ProgressReporter {
         }
         boolean full = last == null
                 || forced
-                || Math.abs(now - fullReportAt) >= intervals.census().toMillis();
+                || Math.abs(now - fullReportAt) >= intervals.fullReport().toMillis();
         List<Progress> listed = last == null || full ? state.processes : state.newsSince(last);
         fullReportAt = full ? now : fullReportAt;
         sent = state;

@@ -85,12 +85,12 @@ final class WorkerConnection implements JobProcessHandle {
 
     /** False once it is leaving, and has told of all that it holds. */
     boolean active() {
-        return member == null || member.standing() == JobMembership.Standing.ACTIVE || !joined();
+        return member == null || member.state() == JobMembership.MemberState.ACTIVE || !joined();
     }
 
     boolean takesItems() {
         return member != null
-                && member.standing() == JobMembership.Standing.ACTIVE
+                && member.state() == JobMembership.MemberState.ACTIVE
                 && joined
                 && status.capacity() > 0
                 && suspectsHeld == 0

@@ -105,7 +105,7 @@ final class PingerProbe implements Probe {
                 "endpoint=" + service.name(),
                 "service-id=" + service.id(),
                 "monitor-rate=" + check.interval().toMillis(),
-                "failure-max=" + service.mostFailures(),
+                "failure-max=" + service.maxFailures(),
                 "failure-window="
                         + Math.min(Integer.MAX_VALUE, service.failureWindow().toMinutes()),
                 "do-log=" + pinger.logged(),

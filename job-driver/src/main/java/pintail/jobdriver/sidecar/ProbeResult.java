@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
-import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.InstanceReport.Advice;
+import pintail.protocol.service.InstanceReport.Ask;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 import tools.jackson.core.JacksonException;
@@ -12,7 +13,10 @@ import tools.jackson.databind.JsonNode;
 
 /** The result of one health check. */
 record ProbeResult(
-        boolean passed, String note, InstanceReport.@Nullable Ask ask, InstanceReport.@Nullable Advice advice) {
+        boolean passed,
+        String note,
+        @Nullable Ask ask,
+        @Nullable Advice advice) {
     private static final int MAX_CHARACTERS = 200;
     private static final Pattern RELATIVE = Pattern.compile("[+-]\\d{1,9}");
 
@@ -25,7 +29,7 @@ record ProbeResult(
         }
     }
 
-    ProbeResult(boolean passed, String note, InstanceReport.@Nullable Ask ask) {
+    ProbeResult(boolean passed, String note, @Nullable Ask ask) {
         this(passed, note, ask, null);
     }
 
@@ -50,13 +54,13 @@ record ProbeResult(
         return new ProbeResult(true, note, askIn(answer.path("instances")));
     }
 
-    private static InstanceReport.@Nullable Ask askIn(JsonNode instances) {
+    private static @Nullable Ask askIn(JsonNode instances) {
         if (instances.isNumber() && instances.canConvertToExactIntegral() && instances.doubleValue() >= 0) {
             // The cast saturates, and the head bounds the count further.
-            return new InstanceReport.Ask((int) instances.doubleValue(), false);
+            return new Ask((int) instances.doubleValue(), false);
         }
         if (instances.isString() && RELATIVE.matcher(instances.stringValue()).matches()) {
-            return new InstanceReport.Ask(Integer.parseInt(instances.stringValue()), true);
+            return new Ask(Integer.parseInt(instances.stringValue()), true);
         }
         return null;
     }

@@ -149,7 +149,7 @@ public final class Spooler {
         private final EntryWriter spool;
         private final RetryChain retryChain;
         private final boolean savesFiles =
-                spec.delivery() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
+                spec.inputMode() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
         private boolean atHeading;
         private long items;
         private long toRun;

@@ -18,7 +18,7 @@ public record Columns(String separator, boolean quoted) {
 
     /** Null if the job has none. The separator is literal, except that {@code \t} stands for a tab. */
     public static @Nullable Columns of(JobSpec spec) {
-        String given = spec.delivery() instanceof ItemInputMode.PerItem perItem ? perItem.columnSeparator() : null;
+        String given = spec.inputMode() instanceof ItemInputMode.PerItem perItem ? perItem.columnSeparator() : null;
         return given == null
                 ? null
                 : new Columns(

@@ -106,7 +106,7 @@ public final class DriverUserJvm implements ErrorPolicy {
 
     @Override
     public Decision decide(Item item, LeaseEvent.Finished run) throws IOException {
-        LeaseEvent.Mishap mishap = run.mishap();
+        LeaseEvent.UimaFailure mishap = run.mishap();
         if (mishap == null) {
             return Decision.NONE;
         }

@@ -159,7 +159,8 @@ public final class WorkerUserJvm {
             leaseQueue.quit(
                     WorkerExitCode.TIMEOUT,
                     "item " + lease.item().index() + " " + why + ", and a thread cannot be stopped");
-            return new LeaseEvent.Finished(lease.id(), false, null, null, why, millis, new LeaseEvent.Mishap(true, ""));
+            return new LeaseEvent.Finished(
+                    lease.id(), false, null, null, why, millis, new LeaseEvent.UimaFailure(true, ""));
         }
         if (answer.kind() == Frame.Kind.GONE) {
             return answer.fields().isEmpty()
@@ -181,7 +182,7 @@ public final class WorkerUserJvm {
                         null,
                         answer.text(1),
                         millis,
-                        new LeaseEvent.Mishap(false, job.errors().handler() == null ? "" : answer.text(2)));
+                        new LeaseEvent.UimaFailure(false, job.errors().handler() == null ? "" : answer.text(2)));
     }
 
     /** Null if the item's time is up, or the process is being stopped. */

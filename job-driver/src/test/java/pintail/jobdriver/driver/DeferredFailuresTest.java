@@ -27,7 +27,7 @@ class DeferredFailuresTest {
     private static final WorkerConnection PROCESS = new WorkerConnection(2, 1);
 
     static {
-        PROCESS.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.Standing.ACTIVE, ""));
+        PROCESS.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.MemberState.ACTIVE, ""));
     }
 
     private final MemoryStorage storage = new MemoryStorage(new MemoryStorage.Disk(), 20_000);

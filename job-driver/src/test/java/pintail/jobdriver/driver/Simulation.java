@@ -26,7 +26,7 @@ import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.JobMembership;
-import pintail.protocol.job.JobMembership.Standing;
+import pintail.protocol.job.JobMembership.MemberState;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Messenger;
@@ -90,7 +90,7 @@ final class Simulation implements Messenger {
             if (leaseState.draining()
                     && running.isEmpty()
                     && leaseState.outstanding().findAny().isEmpty()) {
-                end(Standing.GONE);
+                end(MemberState.GONE);
             }
         }
 
@@ -98,10 +98,10 @@ final class Simulation implements Messenger {
             running.remove(lease);
             long index = lease.item().index();
             if (poison.contains(index)) {
-                end(Standing.CRASHED);
+                end(MemberState.CRASHED);
             } else if (service != null && service.wasDownSince(began)) {
                 switch (random.nextInt(5)) {
-                    case 0 -> end(Standing.CRASHED);
+                    case 0 -> end(MemberState.CRASHED);
                     case 1 -> leaseState.end(lease, new LeaseEvent.Died(lease.id(), "no service", 1));
                     default -> leaseState.end(lease, LeaseEvent.Finished.failure(lease, 1, "no service", 1));
                 }
@@ -111,7 +111,7 @@ final class Simulation implements Messenger {
             }
         }
 
-        void end(Standing standing) {
+        void end(MemberState standing) {
             if (nodes.remove(number) != null) {
                 stand(number, standing);
             }
@@ -147,15 +147,15 @@ final class Simulation implements Messenger {
             Node node = new Node();
             IntStream.range(0, PIPELINES).forEach(pipeline -> node.leaseState.pipelineReady());
             nodes.put(node.number, node);
-            stand(node.number, Standing.ACTIVE);
+            stand(node.number, MemberState.ACTIVE);
         }
         if (random.nextDouble() < preemption) {
             Node victim = List.copyOf(nodes.values()).get(random.nextInt(nodes.size()));
             if (random.nextBoolean()) {
-                victim.end(Standing.GONE);
+                victim.end(MemberState.GONE);
             } else {
                 victim.leaseState.drain();
-                stand(victim.number, Standing.LEAVING);
+                stand(victim.number, MemberState.LEAVING);
             }
         }
         if (random.nextDouble() < driverCrash && !disk.results.isEmpty()) {
@@ -172,7 +172,7 @@ final class Simulation implements Messenger {
         driver.supplied(storage.supply());
     }
 
-    private void stand(int number, Standing standing) {
+    private void stand(int number, MemberState standing) {
         members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, CRASH_REASON));
         sendMembership();
     }

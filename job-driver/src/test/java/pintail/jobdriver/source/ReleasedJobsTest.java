@@ -96,7 +96,7 @@ class ReleasedJobsTest {
                 .filter(result -> result.status() == ItemResult.Status.DONE)
                 .toList();
         WorkFolder work = Fixtures.workFolder(home);
-        JobSpec spec = JobSpec.read(Options.NONE, SPEC.source(), SPEC.delivery(), earlier);
+        JobSpec spec = JobSpec.read(Options.NONE, SPEC.source(), SPEC.inputMode(), earlier);
 
         new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier, 0), spec, home).run("");
 
@@ -112,7 +112,7 @@ class ReleasedJobsTest {
         LogFolder folder = LogFolder.open(copyOf(Path.of("src/test/resources/released/0.1.0")));
         assertThat(HeaderLine.read(folder)).isEmpty();
 
-        JobSpec spec = JobSpec.read(Options.NONE.with(WorkOption.HEADER, true), SPEC.source(), SPEC.delivery(), null);
+        JobSpec spec = JobSpec.read(Options.NONE.with(WorkOption.HEADER, true), SPEC.source(), SPEC.inputMode(), null);
         Attempt resumed = new Attempt(Journal.open(folder, clusterOf(folder), 100, null, 0), spec, home);
 
         assertThat(resumed.failure).isNull();

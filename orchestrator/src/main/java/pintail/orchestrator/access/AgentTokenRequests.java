@@ -3,8 +3,8 @@ package pintail.orchestrator.access;
 import java.util.UUID;
 import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.NodeName;
-import pintail.protocol.api.Admission;
-import pintail.protocol.node.AdmissionRequest;
+import pintail.protocol.api.LocalLogin;
+import pintail.protocol.node.LoginRequest;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
@@ -15,17 +15,18 @@ public final class AgentTokenRequests {
     private AgentTokenRequests() {}
 
     public static void serve(Messenger messenger, Authenticator authenticator, HeadAddress head) {
-        messenger.listen(QueueAddress.ADMISSIONS, AdmissionRequest.class, asked -> {
+        messenger.listen(QueueAddress.LOGIN_REQUESTS, LoginRequest.class, asked -> {
             NodeName node = asked.sender().node();
             UUID request = asked.message().request();
             try {
                 messenger.send(
                         QueueAddress.agent(node),
-                        new ToAgent.Admitted(
+                        new ToAgent.LoginAnswer(
                                 request, authenticator.admit(asked.message().user(), node, head), null));
             } catch (Refusal refusal) {
                 messenger.send(
-                        QueueAddress.agent(node), new ToAgent.Admitted(request, null, Admission.Denial.of(refusal)));
+                        QueueAddress.agent(node),
+                        new ToAgent.LoginAnswer(request, null, LocalLogin.Denial.of(refusal)));
             }
         });
     }

@@ -42,7 +42,7 @@ public final class AuditLog implements Caller.Witness {
     private final InstantSource clock;
     private final Duration retention;
     /** The entries that a repeat still joins, oldest first. */
-    private final Map<AuditEntry.Deed, Row> open = new LinkedHashMap<>();
+    private final Map<AuditEntry.Event, Row> open = new LinkedHashMap<>();
 
     private final Map<UserName, Integer> openRefusals = new HashMap<>();
     private final Set<Row> unsaved = new LinkedHashSet<>();
@@ -51,13 +51,13 @@ public final class AuditLog implements Caller.Witness {
     private static final class Row {
         final long id;
         final Instant at;
-        final AuditEntry.Deed deed;
+        final AuditEntry.Event event;
         long times = 1;
 
-        Row(long id, Instant at, AuditEntry.Deed deed) {
+        Row(long id, Instant at, AuditEntry.Event event) {
             this.id = id;
             this.at = at;
-            this.deed = deed;
+            this.event = event;
         }
     }
 
@@ -76,16 +76,16 @@ public final class AuditLog implements Caller.Witness {
     }
 
     @Override
-    public synchronized void record(AuditEntry.Deed given, boolean repetitive, boolean late) {
+    public synchronized void record(AuditEntry.Event given, boolean repetitive, boolean late) {
         closeOldEntries();
-        AuditEntry.Deed deed = bounded(given);
-        Row earlier = repetitive ? open.get(deed) : null;
+        AuditEntry.Event event = bounded(given);
+        Row earlier = repetitive ? open.get(event) : null;
         if (earlier != null) {
             earlier.times++;
             unsaved.add(earlier);
             return;
         }
-        Row row = new Row(++lastId, clock.instant(), deed);
+        Row row = new Row(++lastId, clock.instant(), event);
         unsaved.add(row);
         try {
             save();
@@ -96,17 +96,17 @@ public final class AuditLog implements Caller.Witness {
             if (!late) {
                 throw unwritable;
             }
-            LOG.warn("An audit entry waits for the store: {}", Json.write(deed));
+            LOG.warn("An audit entry waits for the store: {}", Json.write(event));
         }
         if (repetitive) {
-            open.put(deed, row);
-            openRefusals.merge(deed.user(), deed.allowed() ? 0 : 1, Integer::sum);
+            open.put(event, row);
+            openRefusals.merge(event.user(), event.allowed() ? 0 : 1, Integer::sum);
         }
     }
 
     /** Past a user's allowance, all their refusals become repeats of one entry. */
-    private AuditEntry.Deed bounded(AuditEntry.Deed given) {
-        AuditEntry.Deed deed = new AuditEntry.Deed(
+    private AuditEntry.Event bounded(AuditEntry.Event given) {
+        AuditEntry.Event event = new AuditEntry.Event(
                 given.user(),
                 given.actingFor(),
                 given.node(),
@@ -114,11 +114,11 @@ public final class AuditLog implements Caller.Witness {
                 Texts.abridged(given.action(), MAX_TEXT_LENGTH),
                 Texts.abridged(given.request(), MAX_TEXT_LENGTH),
                 given.allowed());
-        return deed.allowed()
-                        || open.containsKey(deed)
-                        || openRefusals.getOrDefault(deed.user(), 0) < REFUSALS_IN_A_WINDOW
-                ? deed
-                : new AuditEntry.Deed(deed.user(), null, null, null, "further attempts, too many to list", "", false);
+        return event.allowed()
+                        || open.containsKey(event)
+                        || openRefusals.getOrDefault(event.user(), 0) < REFUSALS_IN_A_WINDOW
+                ? event
+                : new AuditEntry.Event(event.user(), null, null, null, "further attempts, too many to list", "", false);
     }
 
     private void closeOldEntries() {
@@ -129,7 +129,7 @@ public final class AuditLog implements Caller.Witness {
                 return;
             }
             rows.remove();
-            openRefusals.merge(row.deed.user(), row.deed.allowed() ? 0 : -1, Integer::sum);
+            openRefusals.merge(row.event.user(), row.event.allowed() ? 0 : -1, Integer::sum);
         }
     }
 
@@ -147,11 +147,11 @@ public final class AuditLog implements Caller.Witness {
                 > 0) {
             return;
         }
-        String actor = row.deed.user().value();
+        String actor = row.event.user().value();
         sql.sql("insert into audit (id, noted, actor, allowed, times, body) values (?, ?, ?, ?, ?, ?)")
-                .params(row.id, row.at.toEpochMilli(), actor, row.deed.allowed(), row.times, Json.write(row.deed))
+                .params(row.id, row.at.toEpochMilli(), actor, row.event.allowed(), row.times, Json.write(row.event))
                 .update();
-        if (!row.deed.allowed()) {
+        if (!row.event.allowed()) {
             sql.sql("select id from audit where actor = ? and allowed = false order by id desc limit 1 offset ?")
                     .params(actor, REFUSALS_KEPT)
                     .query(Long.class)
@@ -189,7 +189,7 @@ public final class AuditLog implements Caller.Witness {
                 .query((row, number) -> new AuditEntry(
                         row.getLong(1),
                         Instant.ofEpochMilli(row.getLong(2)),
-                        Json.read(row.getString(3), AuditEntry.Deed.class),
+                        Json.read(row.getString(3), AuditEntry.Event.class),
                         row.getLong(4)))
                 .list());
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
@@ -46,7 +46,7 @@ public final class Authenticator {
         this.accounts = new Accounts(clock);
         this.clock = clock;
         this.issuer = new LocalTokenIssuer(signer, settings, clock);
-        this.minOrdinaryUid = settings.count(Setting.LEAST_UID);
+        this.minOrdinaryUid = settings.count(Setting.MIN_UID);
         this.administrators = administrators;
         this.tokens = tokens;
         this.sessions = sessions;
@@ -74,7 +74,7 @@ public final class Authenticator {
         return exposed.test(user) && !controlsCluster(user);
     }
 
-    private Admission admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {
+    private LocalLogin admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {
         if (isWithheld(user)) {
             throw Refusal.forbidden(
                     user + " gets no token while YARN runs as that user, since whoever reaches YARN could use it");
@@ -83,12 +83,12 @@ public final class Authenticator {
     }
 
     /** For a user of the head's own socket. */
-    public Admission admit(UserName user, HeadAddress head) {
+    public LocalLogin admit(UserName user, HeadAddress head) {
         return admit(user, head, null);
     }
 
     /** For a user of an agent's socket. The token is good only while the node's credential is. */
-    public Admission admit(UserName user, NodeName node, HeadAddress head) {
+    public LocalLogin admit(UserName user, NodeName node, HeadAddress head) {
         TokenClaims.Voucher voucher = nodes.voucher(node)
                 .orElseThrow(() -> Refusal.forbidden("node " + node + " is not a member of the cluster"));
         if (!nodes.isTrusted(node) && !isOrdinary(user)) {
@@ -152,7 +152,7 @@ public final class Authenticator {
             throw caller.refuse(
                     action,
                     "no one may " + action + ", who is not an ordinary user: root, the head's owner and accounts below "
-                            + Setting.LEAST_UID.key() + " (" + minOrdinaryUid + ") are out of reach");
+                            + Setting.MIN_UID.key() + " (" + minOrdinaryUid + ") are out of reach");
         }
         Caller acting = new Caller(user, false, caller.origin(), audit);
         acting.note(action + ": " + caller.origin().request().line());

@@ -27,7 +27,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
 
     public interface Witness {
         /** If an allowed deed cannot be recorded and may not be {@code late}, this throws. */
-        void record(AuditEntry.Deed deed, boolean repetitive, boolean late);
+        void record(AuditEntry.Event event, boolean repetitive, boolean late);
     }
 
     /** One who came through no request, and whom no audit log follows. */
@@ -36,7 +36,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
                 user,
                 administrator,
                 new Origin(user, TokenClaims.of(Identity.of(user)), null, AuditedRequest.NONE),
-                (deed, repetitive, late) -> {});
+                (event, repetitive, late) -> {});
     }
 
     /** Whether this is an administrator who acts for the user. */
@@ -57,7 +57,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
         if (!administrator) {
             throw refuse(action, "only an administrator may " + action);
         }
-        witness.record(deed(action, true), origin.request.repetitive(), late);
+        witness.record(event(action, true), origin.request.repetitive(), late);
     }
 
     /** {@code verb} takes the work as its object, like "cancel" or "read the logs of". */
@@ -108,18 +108,18 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
 
     /** Records an action that is about to be taken. */
     public void note(String action) {
-        witness.record(deed(action, true), origin.request.repetitive(), origin.request.repetitive());
+        witness.record(event(action, true), origin.request.repetitive(), origin.request.repetitive());
     }
 
     /** Records the attempt, and returns what to throw. */
     Refusal refuse(String action, String why) {
-        witness.record(deed(action, false), true, true);
+        witness.record(event(action, false), true, true);
         return Refusal.forbidden(why);
     }
 
-    private AuditEntry.Deed deed(String action, boolean allowed) {
+    private AuditEntry.Event event(String action, boolean allowed) {
         TokenClaims.Voucher voucher = origin.claims.voucher();
-        return new AuditEntry.Deed(
+        return new AuditEntry.Event(
                 origin.actor,
                 acting() ? user : null,
                 voucher == null ? null : voucher.node(),

@@ -132,7 +132,7 @@ public final class JoinTokens {
                     + node + "`");
         }
         audit.record(
-                deed(
+                event(
                         "join as " + (terms.trusted ? "trusted " : "") + "node " + node + " with a token from "
                                 + terms.issuer,
                         true),
@@ -148,11 +148,11 @@ public final class JoinTokens {
     }
 
     private Refusal refuse(JoinTicket.Application application, String why) {
-        audit.record(deed("join as node " + application.node(), false), true, true);
+        audit.record(event("join as node " + application.node(), false), true, true);
         return Refusal.forbidden(why);
     }
 
-    private static AuditEntry.Deed deed(String action, boolean allowed) {
-        return new AuditEntry.Deed(JOINER, null, null, null, action, "POST /api/v1/join", allowed);
+    private static AuditEntry.Event event(String action, boolean allowed) {
+        return new AuditEntry.Event(JOINER, null, null, null, action, "POST /api/v1/join", allowed);
     }
 }

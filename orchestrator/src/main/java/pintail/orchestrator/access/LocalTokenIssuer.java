@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.transport.Identity;
@@ -16,10 +16,10 @@ import pintail.transport.TokenSigner;
 /** Signs the token of a user whom a socket has named. It needs no store, so a standby can do it too. */
 public record LocalTokenIssuer(TokenSigner signer, Settings settings, InstantSource clock) {
     /** {@code voucher} is the node whose socket it was, or null for the head's own. */
-    public Admission admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {
+    public LocalLogin admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {
         Instant expires =
                 clock.instant().plus(settings.duration(Setting.TOKEN_LIFETIME)).truncatedTo(ChronoUnit.SECONDS);
-        return new Admission(
+        return new LocalLogin(
                 head.url(),
                 user,
                 signer.issue(TokenClaims.of(Identity.of(user)).until(expires).vouchedBy(voucher)),

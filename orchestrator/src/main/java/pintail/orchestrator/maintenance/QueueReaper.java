@@ -44,7 +44,7 @@ public final class QueueReaper {
     private boolean inUse(WorkId job, QueueAddress queue) {
         return map.find(job).filter(work -> !work.completed()).isPresent()
                 && (queue.equals(QueueAddress.driver(job))
-                        || queue.equals(QueueAddress.roster(job))
+                        || queue.equals(QueueAddress.membership(job))
                         || map.processesOf(job).stream()
                                 .anyMatch(
                                         process -> process.live() && queue.equals(QueueAddress.process(process.id()))));

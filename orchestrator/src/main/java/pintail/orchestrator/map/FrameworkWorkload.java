@@ -27,7 +27,7 @@ public record FrameworkWorkload(FrameworkType type) implements Workload {
     public Launch.Payload payload(WorkStatus status, WorkProcess process, Supplier<Secret> credential) {
         FrameworkLaunch launch =
                 requireNonNull(requireNonNull(process.frameworkShare()).launch());
-        return new Launch.Errand(launch.program(), launch.fetches());
+        return new Launch.FrameworkProgram(launch.program(), launch.fetches());
     }
 
     @Override

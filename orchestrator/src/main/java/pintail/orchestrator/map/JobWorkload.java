@@ -32,7 +32,7 @@ public record JobWorkload(Program program, JobSpec spec) implements Workload {
     @Override
     public Demand.Appetite appetite(SchedulingSpec.Processes limits, JobProgress progress) {
         boolean stillReading = progress.counts().total() == null;
-        long itemsAtOnce = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
+        long itemsAtOnce = (long) spec.pipelines() * spec.inputMode().itemsAtOnce();
         int usable = (int) Math.min(
                 Integer.MAX_VALUE,
                 Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
@@ -46,7 +46,7 @@ public record JobWorkload(Program program, JobSpec spec) implements Workload {
 
     /** Without a ready line there is no telling a stream worker that loads from one that waits for items. */
     public boolean signalsReadiness() {
-        return !(spec.delivery() instanceof ItemInputMode.Stream stream) || stream.ready();
+        return !(spec.inputMode() instanceof ItemInputMode.Stream stream) || stream.ready();
     }
 
     @Override
@@ -76,7 +76,7 @@ public record JobWorkload(Program program, JobSpec spec) implements Workload {
 
     /** Stream workers and UIMA pipelines start once and take many items. */
     private boolean hasLongLivedWorkers() {
-        return !(spec.delivery() instanceof ItemInputMode.PerItem);
+        return !(spec.inputMode() instanceof ItemInputMode.PerItem);
     }
 
     /** The exit code of a job process is Pintail's own, and may say why it quit. */

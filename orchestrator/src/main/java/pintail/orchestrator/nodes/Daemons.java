@@ -45,7 +45,7 @@ public final class Daemons {
             return CompletableFuture.completedFuture(checkup(node, null));
         }
         Instant asked = clock.instant();
-        return agents.ask(node.name(), ToAgent.Checkup::new, NodeDiagnostics.Report.class, TIMEOUT)
+        return agents.ask(node.name(), ToAgent.Diagnose::new, NodeDiagnostics.Report.class, TIMEOUT)
                 .thenApply(report -> new NodeDiagnostics.Answer(
                         report.host(),
                         report.agent(),

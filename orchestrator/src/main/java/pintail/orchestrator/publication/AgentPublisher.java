@@ -203,7 +203,7 @@ public final class AgentPublisher {
         HeartbeatIntervals intervals = heartbeatPolicy.ofAgents();
         if (!news.equals(News.NONE)
                 || !intervals.beat().equals(session.intervals.beat())
-                || isFarFrom(intervals.census(), session.intervals.census())) {
+                || isFarFrom(intervals.fullReport(), session.intervals.fullReport())) {
             session.intervals = intervals;
             messenger.send(
                     QueueAddress.agent(node),

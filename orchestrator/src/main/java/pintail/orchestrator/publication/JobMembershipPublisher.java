@@ -78,7 +78,7 @@ public final class JobMembershipPublisher {
             behind.add(id);
         }
         HeartbeatIntervals intervals = heartbeatPolicy.ofDriver(id);
-        Duration pause = behind.contains(id) ? intervals.beat() : intervals.census();
+        Duration pause = behind.contains(id) ? intervals.beat() : intervals.fullReport();
         Instant now = clock.instant();
         if (last == null
                 || awaitsAnswer(job, last)
@@ -129,7 +129,7 @@ public final class JobMembershipPublisher {
                         process.id().number(), process.node(), standing(process), process.reason()))
                 .toList();
         messenger.send(
-                QueueAddress.roster(job.id()),
+                QueueAddress.membership(job.id()),
                 new JobMembership(
                         driver.id(),
                         ++version,
@@ -148,10 +148,10 @@ public final class JobMembershipPublisher {
         return rounds.isEmpty() ? null : new JobMembership.Services(link.available(), link.disturbances(), rounds);
     }
 
-    private static JobMembership.Standing standing(WorkProcess process) {
+    private static JobMembership.MemberState standing(WorkProcess process) {
         if (process.live()) {
-            return process.wanted() ? JobMembership.Standing.ACTIVE : JobMembership.Standing.LEAVING;
+            return process.wanted() ? JobMembership.MemberState.ACTIVE : JobMembership.MemberState.LEAVING;
         }
-        return JobMembership.Standing.CRASHED;
+        return JobMembership.MemberState.CRASHED;
     }
 }

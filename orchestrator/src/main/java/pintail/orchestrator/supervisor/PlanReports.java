@@ -36,7 +36,7 @@ public final class PlanReports {
         this.accounting = accounting;
         this.cgroups = cgroups;
         this.schedulerSettings = SchedulerSettings.of(settings);
-        this.drain = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
+        this.drain = new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
     /** A reason in {@code plan.waits()} replaces the work's earlier one, and an empty one clears it. */
@@ -105,7 +105,7 @@ public final class PlanReports {
                         ? Deallocation.UNHURRIED
                         : process.frameworkShare() == null
                                 ? drain
-                                : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
+                                : new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, drain.grace()));
     }
 
     private boolean stillFits(OrMap map, Plan.Grant grant, ProcessNeeds wanted) {

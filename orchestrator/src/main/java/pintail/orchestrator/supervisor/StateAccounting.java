@@ -170,14 +170,14 @@ public final class StateAccounting {
                 ? new Deallocation(
                         Deallocation.Cause.JobCompleted,
                         "",
-                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, graces.timeToWindUp(work)))
+                        new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, graces.timeToWindUp(work)))
                 : terminate(Deallocation.Cause.JobCompleted, "");
     }
 
     /** Stops a retiring process whose driver says that it has no items and will get none. */
     void retire(OrMap map, WorkProcess process) {
         ShareOrder.Stop stop = new ShareOrder.Stop(
-                ShareOrder.Manner.DRAIN,
+                ShareOrder.StopMode.DRAIN,
                 graces.timeToWindUp(map.get(process.id().work())));
         Deallocation earlier = requireNonNull(process.deallocation());
         map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), stop)));
@@ -195,7 +195,7 @@ public final class StateAccounting {
     }
 
     public Deallocation terminate(Deallocation.Cause cause, String detail) {
-        return new Deallocation(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, stopTimeout));
+        return new Deallocation(cause, detail, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, stopTimeout));
     }
 
     /** The first cause stands, but a process that is draining can still be hurried. A placeholder stays until its framework releases it, since its host may be using it. */
@@ -207,8 +207,8 @@ public final class StateAccounting {
             map.put(process.with(deallocation).after(ProcessLifecycle.Event.STOP_ORDERED));
         } else if (process.live()
                 && earlier != null
-                && earlier.stop().manner() == ShareOrder.Manner.DRAIN
-                && (deallocation.stop().manner() == ShareOrder.Manner.TERMINATE
+                && earlier.stop().mode() == ShareOrder.StopMode.DRAIN
+                && (deallocation.stop().mode() == ShareOrder.StopMode.TERMINATE
                         || deallocation.stop().grace().compareTo(earlier.stop().grace()) < 0)) {
             map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), deallocation.stop())));
         }

@@ -32,7 +32,7 @@ final class JobSpecs {
 
     /** Refuses shell text that no job process could put items into. */
     static void checkShellText(Options options, JobSpec job) {
-        if (job.delivery() instanceof ItemInputMode.PerItem perItem) {
+        if (job.inputMode() instanceof ItemInputMode.PerItem perItem) {
             PlaceholderSyntax syntax =
                     perItem.replace() ? new PlaceholderSyntax(perItem.columnSeparator() != null, List.of()) : null;
             var unused = options.parsed(WorkOption.SHELL, text -> new ShellPlaceholders(text, syntax).lastWordEnd());

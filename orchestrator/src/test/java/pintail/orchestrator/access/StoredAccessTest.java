@@ -98,9 +98,9 @@ class StoredAccessTest {
         List<AuditEntry> kept = entries("eve");
         assertThat(kept)
                 .hasSize(AuditLog.REFUSALS_KEPT + 1)
-                .allMatch(entry -> entry.deed().action().length() < 600);
+                .allMatch(entry -> entry.event().action().length() < 600);
         assertThat(kept.get(0).times()).isEqualTo(100 - AuditLog.REFUSALS_IN_A_WINDOW);
-        assertThat(kept.get(kept.size() - 1).deed().action()).isEqualTo("a real change");
+        assertThat(kept.get(kept.size() - 1).event().action()).isEqualTo("a real change");
         assertThat(entries("bob")).hasSize(1);
     }
 

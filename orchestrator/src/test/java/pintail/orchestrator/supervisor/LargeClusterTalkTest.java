@@ -92,7 +92,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         agents.take(idle, outOfStep);
         assertThat(sent)
                 .singleElement()
-                .extracting(orders -> ((ToAgent.Orders) orders).rhythm())
+                .extracting(orders -> ((ToAgent.Orders) orders).intervals())
                 .isEqualTo(new HeartbeatIntervals(Duration.ofSeconds(10), Duration.ofSeconds(4)));
 
         now = now.plusSeconds(10);

@@ -46,7 +46,7 @@ public final class Dependants {
 
     public Dependants(StateAccounting accounting, Settings settings) {
         this.accounting = accounting;
-        this.quickStop = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
+        this.quickStop = new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
     /** Work needs its services from the end of its prerequisites until its own. Returns those for which that is news. */

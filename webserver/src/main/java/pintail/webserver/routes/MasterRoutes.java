@@ -79,9 +79,10 @@ public class MasterRoutes {
 
     @PostMapping("/finish")
     @Operation(operationId = "finishApplication", summary = "Takes a master's last word")
-    @Takes(Master.Verdict.class)
+    @Takes(Master.FinalReport.class)
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void finish(@PathVariable String application, HttpServletRequest request) throws IOException {
-        authenticate(application, request).finish(Bodies.readStrict(request.getInputStream(), Master.Verdict.class));
+        authenticate(application, request)
+                .finish(Bodies.readStrict(request.getInputStream(), Master.FinalReport.class));
     }
 }

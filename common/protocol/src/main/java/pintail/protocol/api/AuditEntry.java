@@ -11,7 +11,7 @@ import pintail.protocol.UserName;
  *
  * @param times how often it happened, where repeats have been collapsed into it
  */
-public record AuditEntry(long id, Instant at, @JsonUnwrapped Deed deed, long times) {
+public record AuditEntry(long id, Instant at, @JsonUnwrapped Event event, long times) {
     /**
      * A use of a privilege, or an attempt at one.
      *
@@ -19,7 +19,7 @@ public record AuditEntry(long id, Instant at, @JsonUnwrapped Deed deed, long tim
      * @param token the name of the token that they used
      * @param request its method and path
      */
-    public record Deed(
+    public record Event(
             UserName user,
             @Nullable UserName actingFor,
             @Nullable NodeName node,

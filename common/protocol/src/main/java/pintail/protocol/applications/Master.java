@@ -1,6 +1,7 @@
 package pintail.protocol.applications;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class Master {
      *
      * @param responseId that of the last answer, which this acknowledges
      * @param memo text for the next attempt, kept in the same commit as the acknowledgement
-     * @param patience how long to wait for news
+     * @param maxWait how long to wait for news
      */
     public record Heartbeat(
             @Required @Nullable Long responseId,
@@ -43,7 +44,7 @@ public final class Master {
             @Nullable List<Integer> release,
             @Nullable List<String> blacklist,
             @Nullable String memo,
-            @JsonProperty("wait") @Nullable String patience) {}
+            @JsonProperty("wait") @Nullable String maxWait) {}
 
     /** {@code count} is how many are still wanted, after all the answers that the master has had. */
     public record Ask(
@@ -66,7 +67,8 @@ public final class Master {
     public record Start(
             @Nullable String name, @Required @Nullable LaunchContext launch) {}
 
-    public record Verdict(
+    @JsonTypeName("MasterVerdict")
+    public record FinalReport(
             @Nullable FinalStatus status,
             @Nullable String diagnostics,
             @Nullable String trackingUrl) {}

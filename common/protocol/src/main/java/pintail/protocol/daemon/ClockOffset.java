@@ -1,10 +1,12 @@
 package pintail.protocol.daemon;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.time.Instant;
 
-/** How far another clock is ahead of ours, give or take {@code doubtMillis}. */
-public record ClockOffset(long millis, long doubtMillis) {
+/** How far another clock is ahead of ours, give or take {@code uncertaintyMillis}. */
+public record ClockOffset(
+        long millis, @JsonProperty("doubt_millis") long uncertaintyMillis) {
     /** The other clock was read at some moment of the round trip that began at {@code asked}. */
     public static ClockOffset of(Instant asked, Duration roundTrip, Instant reading) {
         Duration half = roundTrip.dividedBy(2);
@@ -13,6 +15,6 @@ public record ClockOffset(long millis, long doubtMillis) {
 
     /** The least by which the clocks are sure to differ. */
     public Duration atLeast() {
-        return Duration.ofMillis(Math.max(0, Math.abs(millis) - doubtMillis));
+        return Duration.ofMillis(Math.max(0, Math.abs(millis) - uncertaintyMillis));
     }
 }

@@ -90,7 +90,7 @@ public record FlexConfig(
     }
 
     /** With the names of the variables, but not their values. */
-    public FlexConfig discreet() {
+    public FlexConfig withValuesHidden() {
         Map<String, String> hidden = new TreeMap<>(yarnEnvironment);
         hidden.replaceAll((name, value) -> "(hidden)");
         return new FlexConfig(

@@ -28,7 +28,7 @@ public sealed interface LeaseEvent {
             String error,
             long millis,
 
-            @Nullable Mishap mishap)
+            @Nullable UimaFailure mishap)
             implements LeaseEvent {
         public Finished {
             error = requireNonNullElse(error, "");
@@ -50,7 +50,7 @@ public sealed interface LeaseEvent {
     record Returned(long lease, boolean started) implements LeaseEvent {}
 
     /** How a UIMA pipeline failed. {@code exception} is packed for the job's error handler, or empty. */
-    record Mishap(boolean timedOut, String exception) {}
+    record UimaFailure(boolean timedOut, String exception) {}
 
     final class Reader extends RecordJson.Reader<LeaseEvent> {
         Reader() {

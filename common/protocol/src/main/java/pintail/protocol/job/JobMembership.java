@@ -1,5 +1,6 @@
 package pintail.protocol.job;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record JobMembership(
         List<Member> processes,
         int highestNumber,
         @Nullable Services services,
-        @Nullable HeartbeatIntervals rhythm) {
+        @JsonProperty("rhythm") @Nullable HeartbeatIntervals intervals) {
 
     /**
      * The status of the services that the job needs.
@@ -36,9 +37,13 @@ public record JobMembership(
     public record Services(boolean available, long disturbances, SortedMap<ServiceName, Long> rounds) {}
 
     /** {@code reason} says why a process crashed, such as that it went over its memory. */
-    public record Member(int number, NodeName node, Standing standing, String reason) {}
+    public record Member(
+            int number,
+            NodeName node,
+            @JsonProperty("standing") MemberState state,
+            String reason) {}
 
-    public enum Standing {
+    public enum MemberState {
         ACTIVE,
         /** Gets no more items, though its results still count. */
         LEAVING,

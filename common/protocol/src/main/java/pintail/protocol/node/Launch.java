@@ -57,7 +57,7 @@ public record Launch(
 
     /** A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are there. */
     @JsonTypeName("errand")
-    public record Errand(Program program, List<Fetch> fetches) implements Payload {}
+    public record FrameworkProgram(Program program, List<Fetch> fetches) implements Payload {}
 
     /**
      * A driver or a job process: Pintail's own JVM, which reads a {@code JobStartupConfig} from its stdin.

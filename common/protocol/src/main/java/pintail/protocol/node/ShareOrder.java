@@ -2,6 +2,7 @@ package pintail.protocol.node;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -21,27 +22,29 @@ public record ShareOrder(
      * @param notice how long before that a share that is still draining is terminated
      */
     public record Stop(
-            Manner manner, Duration grace, @Nullable Duration notice) {
-        public Stop(Manner manner, Duration grace) {
-            this(manner, grace, null);
+            @JsonProperty("manner") StopMode mode,
+            Duration grace,
+            @Nullable Duration notice) {
+        public Stop(StopMode mode, Duration grace) {
+            this(mode, grace, null);
         }
 
         public static Stop drain(Duration toFinish, Duration afterSigterm) {
-            return new Stop(Manner.DRAIN, toFinish.plus(afterSigterm), afterSigterm);
+            return new Stop(StopMode.DRAIN, toFinish.plus(afterSigterm), afterSigterm);
         }
 
         public Duration untilSigterm() {
-            return manner == Manner.TERMINATE ? Duration.ZERO : grace.minus(requireNonNullElse(notice, Duration.ZERO));
+            return mode == StopMode.TERMINATE ? Duration.ZERO : grace.minus(requireNonNullElse(notice, Duration.ZERO));
         }
 
         /** The same, with at least this long from SIGTERM to SIGKILL. */
         public Stop allowing(Duration afterSigterm) {
             Duration longer = Collections.max(List.of(afterSigterm, grace.minus(untilSigterm())));
-            return manner == Manner.TERMINATE ? new Stop(manner, longer) : drain(untilSigterm(), longer);
+            return mode == StopMode.TERMINATE ? new Stop(mode, longer) : drain(untilSigterm(), longer);
         }
     }
 
-    public enum Manner {
+    public enum StopMode {
         /** SIGHUP to a job process, which takes no more items and finishes those it has begun. */
         DRAIN,
         /** SIGTERM to all processes. A job process passes it on itself, so that it knows which runs were signalled. */

@@ -1,5 +1,6 @@
 package pintail.protocol.node;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.files.FileQuery;
@@ -33,14 +34,16 @@ public sealed interface ToAgent {
             boolean snapshot,
             List<ShareOrder> shares,
             List<ShareId> removed,
-            @Nullable HeartbeatIntervals rhythm,
+            @JsonProperty("rhythm") @Nullable HeartbeatIntervals intervals,
             List<ShareId> kept)
             implements ToAgent {}
 
-    /** The answer to an {@link AdmissionRequest}: one or the other. */
+    /** The answer to an {@link LoginRequest}: one or the other. */
     @JsonTypeName("admitted")
-    record Admitted(UUID request, @Nullable Admission admission, Admission.@Nullable Denial denial)
-            implements ToAgent {}
+    record LoginAnswer(
+            UUID request,
+            @JsonProperty("admission") @Nullable LocalLogin login,
+            LocalLogin.@Nullable Denial denial) implements ToAgent {}
 
     /** Answered with an {@link AgentReply} that holds the query's answer. */
     @JsonTypeName("read")
@@ -52,7 +55,7 @@ public sealed interface ToAgent {
 
     /** Answered with an {@link AgentReply} that holds a {@link NodeDiagnostics.Report}. */
     @JsonTypeName("checkup")
-    record Checkup(UUID request) implements ToAgent {}
+    record Diagnose(UUID request) implements ToAgent {}
 
     /** Answered with an {@link AgentReply} that holds the agent's {@link LogLevels} after any change. */
     @JsonTypeName("levels")

@@ -1,5 +1,6 @@
 package pintail.protocol.service;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +19,7 @@ public record ServiceCounts(
             ServiceId id,
             ServiceName name,
             boolean autostart,
-            int mostFailures,
+            @JsonProperty("most_failures") int maxFailures,
             Duration failureWindow,
             @Nullable Instant lastUse) {}
 }

@@ -28,7 +28,7 @@ public enum Setting {
     TLS_CERTIFICATE("tls.certificate", "", text -> text),
     TLS_KEY("tls.key", "", text -> text),
     TLS_TRUST("tls.trust", "", text -> text),
-    LEAST_UID("uid.min", "1000", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
+    MIN_UID("uid.min", "1000", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
     LOCAL_NODES("local.nodes", "1", text -> Counts.parse(text, 0, 256)),
     /** Like the next two, empty divides the machine among the local nodes. */
     LOCAL_MEMORY("local.memory", "", Sizes::parse),

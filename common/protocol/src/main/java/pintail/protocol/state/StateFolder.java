@@ -15,7 +15,7 @@ public final class StateFolder {
 
     /** Locked while the head lives; holds its pid. */
     public static final String HEAD_LOCK = "head.lock";
-    /** Answers with an {@link Admission}, from the moment that the head serves requests. */
+    /** Answers with a {@link LocalLogin}, from the moment that the head serves requests. */
     public static final String SOCKET = "head.sock";
     /** The ports in use. It outlives a crash, so that the next head is where running processes look for it. */
     public static final String PORTS = "ports.json";

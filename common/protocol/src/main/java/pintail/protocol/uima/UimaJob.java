@@ -1,5 +1,6 @@
 package pintail.protocol.uima;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,12 +40,12 @@ public record UimaJob(
      * How failed items are handled.
      *
      * @param handler the class of the user's own, which then decides in place of the next two
-     * @param mostErrors that the job tolerates
+     * @param maxErrors that the job tolerates
      */
     public record Errors(
             @Nullable String handler,
             @Nullable String handlerArguments,
-            int mostErrors,
+            @JsonProperty("most_errors") int maxErrors,
             int timeoutRetries,
             Window window) {}
 

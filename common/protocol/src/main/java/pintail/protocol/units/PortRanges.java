@@ -9,7 +9,7 @@ import pintail.protocol.text.Texts;
 
 /** A set of TCP ports, written {@code 31000-32000,33000}. */
 public record PortRanges(List<Range> ranges) {
-    public static final int MAX_VALUE = 65_535;
+    public static final int MAX_PORT = 65_535;
     public static final PortRanges NONE = new PortRanges(List.of());
 
     /** Both ends are part of it. */
@@ -19,8 +19,8 @@ public record PortRanges(List<Range> ranges) {
         BitSet ports = new BitSet();
         for (String range : Texts.commaSeparated(text)) {
             String[] ends = range.split("-", 2);
-            int begin = Counts.parse(ends[0].strip(), 1, MAX_VALUE);
-            ports.set(begin, Counts.parse(ends[ends.length - 1].strip(), begin, MAX_VALUE) + 1);
+            int begin = Counts.parse(ends[0].strip(), 1, MAX_PORT);
+            ports.set(begin, Counts.parse(ends[ends.length - 1].strip(), begin, MAX_PORT) + 1);
         }
         return of(ports);
     }

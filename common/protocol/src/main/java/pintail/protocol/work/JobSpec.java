@@ -1,5 +1,6 @@
 package pintail.protocol.work;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,21 +18,21 @@ import pintail.protocol.uima.UimaJob;
 public record JobSpec(
         ItemSource source,
         boolean header,
-        ItemInputMode delivery,
+        @JsonProperty("delivery") ItemInputMode inputMode,
         int pipelines,
         FailureRules failures,
         @Nullable WorkFolder retryOf) {
 
     /** Reads the options that the spec carries as they are. The other parameters come from several options each. */
     public static JobSpec read(
-            Options options, ItemSource source, ItemInputMode delivery, @Nullable WorkFolder retryOf) {
-        ErrorLimit defaultLimit = delivery instanceof ItemInputMode.Uima uima
-                ? new ErrorLimit(ErrorLimit.Rule.COUNT, uima.job().errors().mostErrors())
+            Options options, ItemSource source, ItemInputMode inputMode, @Nullable WorkFolder retryOf) {
+        ErrorLimit defaultLimit = inputMode instanceof ItemInputMode.Uima uima
+                ? new ErrorLimit(ErrorLimit.Rule.COUNT, uima.job().errors().maxErrors())
                 : ErrorLimit.DEFAULT;
         return new JobSpec(
                 source,
                 options.flag(WorkOption.HEADER),
-                delivery,
+                inputMode,
                 options.count(WorkOption.PIPELINES),
                 new FailureRules(
                         options.count(WorkOption.RETRIES),
@@ -41,7 +42,7 @@ public record JobSpec(
     }
 
     public Optional<UimaJob> uima() {
-        return delivery instanceof ItemInputMode.Uima uima ? Optional.of(uima.job()) : Optional.empty();
+        return inputMode instanceof ItemInputMode.Uima uima ? Optional.of(uima.job()) : Optional.empty();
     }
 
     public JobSpec with(ItemInputMode changed) {

@@ -34,7 +34,7 @@ class LeaseJsonTest {
                                         new ItemOutput(true, "MQ=="),
                                         "e",
                                         9,
-                                        new LeaseEvent.Mishap(true, "x")),
+                                        new LeaseEvent.UimaFailure(true, "x")),
                                 new LeaseEvent.Died(10, "why", 11),
                                 new LeaseEvent.Returned(12, true))));
 

@@ -96,18 +96,18 @@ final class BrokerAuthFilter extends BrokerFilter {
     @Override
     public void removeDestination(ConnectionContext context, ActiveMQDestination destination, long timeout)
             throws Exception {
-        check(context, destination, (address, holder) -> holder.equals(Identity.HEAD));
+        check(context, destination, (address, identity) -> identity.equals(Identity.HEAD));
         super.removeDestination(context, destination, timeout);
     }
 
     @Override
     public void removeDestinationInfo(ConnectionContext context, DestinationInfo info) throws Exception {
-        check(context, info.getDestination(), (address, holder) -> holder.equals(Identity.HEAD));
+        check(context, info.getDestination(), (address, identity) -> identity.equals(Identity.HEAD));
         super.removeDestinationInfo(context, info);
     }
 
-    private static boolean usableBy(QueueAddress address, Identity holder) {
-        return address.readableBy(holder) || address.writableBy(holder);
+    private static boolean usableBy(QueueAddress address, Identity identity) {
+        return address.readableBy(identity) || address.writableBy(identity);
     }
 
     private void check(
@@ -116,11 +116,11 @@ final class BrokerAuthFilter extends BrokerFilter {
         if (caller != null && caller.isBrokerContext()) {
             return;
         }
-        if (!(caller instanceof BrokerSessions.Holder holder)
-                || sessions.isRevoked(holder)
+        if (!(caller instanceof BrokerSessions.Session session)
+                || sessions.isRevoked(session)
                 || !destination.isQueue()
                 || destination.isTemporary()
-                || !allowed.test(new QueueAddress(destination.getPhysicalName()), holder.claims.identity())) {
+                || !allowed.test(new QueueAddress(destination.getPhysicalName()), session.claims.identity())) {
             throw new SecurityException("this credential may not use " + destination);
         }
     }

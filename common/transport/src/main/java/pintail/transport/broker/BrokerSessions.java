@@ -19,15 +19,15 @@ import pintail.transport.TokenClaims;
 final class BrokerSessions {
     private static final Duration TIMEOUT = Duration.ofSeconds(25);
 
-    private final Map<Connection, Holder> connected = new ConcurrentHashMap<>();
+    private final Map<Connection, Session> connected = new ConcurrentHashMap<>();
     private final AtomicLong newestEpoch = new AtomicLong();
     private final CountDownLatch informed;
     private volatile Map<String, Long> minGenerations = Map.of();
 
-    static final class Holder extends SecurityContext {
+    static final class Session extends SecurityContext {
         final TokenClaims claims;
 
-        Holder(TokenClaims claims) {
+        Session(TokenClaims claims) {
             super(claims.identity().toString());
             this.claims = claims;
         }
@@ -43,46 +43,46 @@ final class BrokerSessions {
     }
 
     /** A broker remembers nothing over a restart, so others wait until a head has told it what is revoked. */
-    Holder admit(Connection connection, TokenClaims claims) throws IOException, InterruptedException {
+    Session admit(Connection connection, TokenClaims claims) throws IOException, InterruptedException {
         boolean head = claims.identity().equals(Identity.HEAD);
         if (!head && !informed.await(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new IOException("no head has reached this broker yet");
         }
-        Holder holder = new Holder(claims);
-        connected.put(connection, holder);
+        Session session = new Session(claims);
+        connected.put(connection, session);
         if (head && newestEpoch.getAndAccumulate(claims.generation(), Math::max) < claims.generation()) {
             // A replaced head that is paused would otherwise go on taking its share of the reports.
             cutOffRevoked();
         }
-        if (isRevoked(holder)) {
+        if (isRevoked(session)) {
             connected.remove(connection);
             throw new SecurityException(BrokerLink.REVOKED);
         }
-        return holder;
+        return session;
     }
 
     void leave(Connection connection) {
         connected.remove(connection);
     }
 
-    boolean isRevoked(Holder holder) {
-        long least = holder.claims.identity().equals(Identity.HEAD)
+    boolean isRevoked(Session session) {
+        long least = session.claims.identity().equals(Identity.HEAD)
                 ? newestEpoch.get()
-                : minGenerations.getOrDefault(holder.getUserName(), 0L);
-        return holder.claims.generation() < least;
+                : minGenerations.getOrDefault(session.getUserName(), 0L);
+        return session.claims.generation() < least;
     }
 
     void take(ToBroker.Revocations revocations) {
-        if (!revocations.leastGenerations().equals(minGenerations)) {
-            minGenerations = Map.copyOf(revocations.leastGenerations());
+        if (!revocations.minGenerations().equals(minGenerations)) {
+            minGenerations = Map.copyOf(revocations.minGenerations());
             cutOffRevoked();
         }
         informed.countDown();
     }
 
     private void cutOffRevoked() {
-        connected.forEach((connection, holder) -> {
-            if (isRevoked(holder) && connected.remove(connection, holder)) {
+        connected.forEach((connection, session) -> {
+            if (isRevoked(session) && connected.remove(connection, session)) {
                 connection.serviceExceptionAsync(new IOException(BrokerLink.REVOKED));
             }
         });

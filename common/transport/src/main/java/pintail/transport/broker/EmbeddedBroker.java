@@ -121,7 +121,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
 
     @Override
     public List<QueueStatus> queues() {
-        return HeadCommandHandler.census(service.getRegionBroker());
+        return HeadCommandHandler.queuesOf(service.getRegionBroker());
     }
 
     @Override

@@ -52,7 +52,7 @@ final class FlowLimits extends BrokerFilter {
     @Override
     public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
         super.addConnection(context, info);
-        if (Identity.HEAD.equals(holderOf(context))) {
+        if (Identity.HEAD.equals(identityOf(context))) {
             context.setProducerFlowControl(false);
         }
     }
@@ -60,7 +60,7 @@ final class FlowLimits extends BrokerFilter {
     /** A sender's thread would otherwise write to the socket of a reader that asks for it, and run its selector. */
     @Override
     public Subscription addConsumer(ConnectionContext context, ConsumerInfo info) throws Exception {
-        if (!Identity.HEAD.equals(holderOf(context))) {
+        if (!Identity.HEAD.equals(identityOf(context))) {
             info.setDispatchAsync(true);
             info.setSelector(null);
         }
@@ -69,7 +69,7 @@ final class FlowLimits extends BrokerFilter {
 
     @Override
     public void send(ProducerBrokerExchange exchange, Message message) throws Exception {
-        Identity sender = holderOf(exchange.getConnectionContext());
+        Identity sender = identityOf(exchange.getConnectionContext());
         if (sender == null || admits(sender, message)) {
             super.send(exchange, message);
         }
@@ -102,11 +102,11 @@ final class FlowLimits extends BrokerFilter {
     }
 
     /** A job process makes its own queue, so a driver needs none of the endless others that it may write. */
-    private boolean wouldCreateForOther(Identity holder, QueueAddress address) {
-        if (holder.kind() != Identity.Kind.DRIVER || address.isToHead() || address.readableBy(holder)) {
+    private boolean wouldCreateForOther(Identity identity, QueueAddress address) {
+        if (identity.kind() != Identity.Kind.DRIVER || address.isToHead() || address.readableBy(identity)) {
             return false;
         }
-        JobQueues queues = jobs.get(holder.share().work());
+        JobQueues queues = jobs.get(identity.share().work());
         return queues == null || !queues.byName.containsKey(address.queue());
     }
 
@@ -114,8 +114,8 @@ final class FlowLimits extends BrokerFilter {
     public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary)
             throws Exception {
         QueueAddress address = new QueueAddress(destination.getPhysicalName());
-        Identity holder = holderOf(context);
-        if (holder != null && wouldCreateForOther(holder, address)) {
+        Identity identity = identityOf(context);
+        if (identity != null && wouldCreateForOther(identity, address)) {
             throw new SecurityException("only its reader may make " + destination);
         }
         Destination queue = super.addDestination(context, destination, temporary);
@@ -143,7 +143,9 @@ final class FlowLimits extends BrokerFilter {
     }
 
     /** Null for the broker itself. */
-    private static @Nullable Identity holderOf(ConnectionContext context) {
-        return context.getSecurityContext() instanceof BrokerSessions.Holder holder ? holder.claims.identity() : null;
+    private static @Nullable Identity identityOf(ConnectionContext context) {
+        return context.getSecurityContext() instanceof BrokerSessions.Session session
+                ? session.claims.identity()
+                : null;
     }
 }

@@ -15,12 +15,12 @@ import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
 /** Carries out a {@link ToBroker} inside the broker, so that the head needs no other way in, such as JMX. */
-record HeadCommandHandler(Broker broker, BrokerSessions holders) {
+record HeadCommandHandler(Broker broker, BrokerSessions sessions) {
     void carryOut(ConnectionContext context, ActiveMQBytesMessage message) throws Exception {
         ByteSequence body = message.getContent();
         ToBroker order = Json.MAPPER.readValue(body.getData(), body.getOffset(), body.getLength(), ToBroker.class);
         if (order instanceof ToBroker.Revocations revocations) {
-            holders.take(revocations);
+            sessions.take(revocations);
         } else if (order instanceof ToBroker.Remove remove) {
             broker.removeDestination(context, new ActiveMQQueue(remove.queue()), 0);
         } else {
@@ -32,7 +32,7 @@ record HeadCommandHandler(Broker broker, BrokerSessions holders) {
     private void reply(ConnectionContext context, ActiveMQBytesMessage request) throws Exception {
         ActiveMQBytesMessage reply = (ActiveMQBytesMessage) request.copy();
         reply.setDestination(new ActiveMQQueue(QueueAddress.BROKER_REPLIES.queue()));
-        reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(census(broker))));
+        reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(queuesOf(broker))));
         ProducerBrokerExchange exchange = new ProducerBrokerExchange();
         exchange.setConnectionContext(context);
         exchange.setMutable(true);
@@ -40,7 +40,7 @@ record HeadCommandHandler(Broker broker, BrokerSessions holders) {
         broker.send(exchange, reply);
     }
 
-    static List<QueueAdmin.QueueStatus> census(Broker broker) {
+    static List<QueueAdmin.QueueStatus> queuesOf(Broker broker) {
         return broker.getDestinationMap().values().stream()
                 .map(queue -> new QueueAdmin.QueueStatus(
                         queue.getName(),

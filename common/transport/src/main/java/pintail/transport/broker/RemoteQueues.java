@@ -12,12 +12,12 @@ public final class RemoteQueues implements QueueAdmin {
 
     public RemoteQueues(Messenger head) {
         this.head = head;
-        head.listen(QueueAddress.BROKER_REPLIES, QueueStatus[].class, census -> latest = List.of(census.message()));
+        head.listen(QueueAddress.BROKER_REPLIES, QueueStatus[].class, listing -> latest = List.of(listing.message()));
     }
 
     @Override
     public List<QueueStatus> queues() {
-        head.send(QueueAddress.BROKER, new ToBroker.Census());
+        head.send(QueueAddress.BROKER, new ToBroker.ListQueues());
         return latest;
     }
 

@@ -1,5 +1,6 @@
 package pintail.transport.broker;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.SortedMap;
@@ -9,11 +10,11 @@ import java.util.SortedMap;
 public sealed interface ToBroker {
     /** Every revocation there is: by identity, the least generation of a token that is still good. */
     @JsonTypeName("revocations")
-    record Revocations(SortedMap<String, Long> leastGenerations) implements ToBroker {}
+    record Revocations(@JsonProperty("least_generations") SortedMap<String, Long> minGenerations) implements ToBroker {}
 
     /** Answered in {@code QueueAddress.BROKER_REPLIES} with an array of {@link QueueAdmin.QueueStatus}. */
     @JsonTypeName("census")
-    record Census() implements ToBroker {}
+    record ListQueues() implements ToBroker {}
 
     @JsonTypeName("remove")
     record Remove(String queue) implements ToBroker {}

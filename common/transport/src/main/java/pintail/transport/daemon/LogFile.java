@@ -66,7 +66,7 @@ final class LogFile {
      * Opens the file anew after a failure, or if someone has removed it. Logback by itself waits up to minutes after a
      * failed write, and does not try again after a failed open.
      */
-    void mend() {
+    void reopenIfNeeded() {
         boolean lostLines = failed.getAndSet(false);
         if (lostLines || !Files.exists(file)) {
             logging.getLogger(Logger.ROOT_LOGGER_NAME).detachAppender(appender);

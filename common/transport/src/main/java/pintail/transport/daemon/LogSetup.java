@@ -66,7 +66,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor(Threads.named("log-upkeep"));
         var unused = upkeep.scheduleWithFixedDelay(
                 () -> {
-                    log.mend();
+                    log.reopenIfNeeded();
                     if (output != null) {
                         RawOutput.trim(Path.of(output));
                     }

@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.Json;
 import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import pintail.protocol.api.LocalLogin;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
@@ -33,7 +33,7 @@ public final class PeerSocket implements AutoCloseable {
      * The caller must be the only one that may listen at {@code path}, since this replaces what is there. Each answer
      * must come in a bounded time, and may be a {@link Refusal}.
      */
-    public PeerSocket(Path path, Function<UserName, CompletableFuture<Admission>> admit) throws IOException {
+    public PeerSocket(Path path, Function<UserName, CompletableFuture<LocalLogin>> admit) throws IOException {
         this.path = path;
         Files.deleteIfExists(path);
         // A socket's path is limited to 107 bytes, and daemons run in their own folder.
@@ -43,15 +43,14 @@ public final class PeerSocket implements AutoCloseable {
         Threads.start("peer-socket", () -> serve(admit));
     }
 
-    private void serve(Function<UserName, CompletableFuture<Admission>> admit) {
+    private void serve(Function<UserName, CompletableFuture<LocalLogin>> admit) {
         while (server.isOpen()) {
             try {
                 SocketChannel peer = server.accept();
                 var unused = CompletableFuture.completedFuture(peer)
                         .thenApply(PeerSocket::userOf)
                         .thenCompose(admit)
-                        .whenComplete(
-                                (admission, failure) -> answer(peer, failure == null ? admission : denial(failure)));
+                        .whenComplete((login, failure) -> answer(peer, failure == null ? login : denial(failure)));
             } catch (IOException failure) {
                 LOG.debug("A local caller was not accepted", failure);
             }
@@ -67,8 +66,8 @@ public final class PeerSocket implements AutoCloseable {
         }
     }
 
-    private static Admission.Denial denial(Throwable failure) {
-        return Admission.Denial.of(
+    private static LocalLogin.Denial denial(Throwable failure) {
+        return LocalLogin.Denial.of(
                 failure.getCause() instanceof Refusal refusal
                         ? refusal
                         : Refusal.unavailable(String.valueOf(failure.getCause())));

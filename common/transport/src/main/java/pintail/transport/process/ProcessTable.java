@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** All live processes, from one pass over /proc that began at {@code nanos}. */
 public record ProcessTable(long nanos, Map<Long, ProcessStat> byPid) {
-    private static final Duration SHELF_LIFE = Duration.ofMillis(200);
+    private static final Duration MAX_AGE = Duration.ofMillis(200);
     private static @Nullable ProcessTable latest;
 
     /** One pass serves all the shares that ask at about the same time. */
     public static ProcessTable recent() {
-        return since(System.nanoTime() - SHELF_LIFE.toNanos());
+        return since(System.nanoTime() - MAX_AGE.toNanos());
     }
 
     /** From a pass that began at that time or later. Threads that ask during one pass share the next. */

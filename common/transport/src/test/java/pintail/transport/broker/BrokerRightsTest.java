@@ -72,7 +72,7 @@ class BrokerRightsTest {
     private static final Map<String, Row> ROWS = Map.ofEntries(
             Map.entry("NODE_REPORTS", new Row(QueueAddress.NODE_REPORTS, NONE, NODES)),
             Map.entry("AGENT_REPLIES", new Row(QueueAddress.AGENT_REPLIES, NONE, NODES)),
-            Map.entry("ADMISSIONS", new Row(QueueAddress.ADMISSIONS, NONE, NODES)),
+            Map.entry("LOGIN_REQUESTS", new Row(QueueAddress.LOGIN_REQUESTS, NONE, NODES)),
             Map.entry(
                     "DRIVER_REPORTS",
                     new Row(QueueAddress.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER))),
@@ -85,7 +85,7 @@ class BrokerRightsTest {
             Map.entry("BROKER", new Row(QueueAddress.BROKER, NONE, NONE)),
             Map.entry("BROKER_REPLIES", new Row(QueueAddress.BROKER_REPLIES, NONE, NONE)),
             Map.entry("agent", new Row(QueueAddress.agent(NODE), Set.of(Who.THE_NODE), NONE)),
-            Map.entry("roster", new Row(QueueAddress.roster(SHARE.work()), DRIVER, NONE)),
+            Map.entry("membership", new Row(QueueAddress.membership(SHARE.work()), DRIVER, NONE)),
             Map.entry(
                     "driver",
                     new Row(QueueAddress.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING))),
@@ -199,7 +199,7 @@ class BrokerRightsTest {
 
     private static void send(Session session, ActiveMQDestination destination) throws JMSException {
         BytesMessage message = session.createBytesMessage();
-        message.writeBytes(Json.MAPPER.writeValueAsBytes(new ToBroker.Census()));
+        message.writeBytes(Json.MAPPER.writeValueAsBytes(new ToBroker.ListQueues()));
         session.createProducer(null).send(destination, message);
     }
 

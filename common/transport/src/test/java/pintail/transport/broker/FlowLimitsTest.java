@@ -88,7 +88,7 @@ class FlowLimitsTest {
         long tooMany = Math.max(32, Runtime.getRuntime().maxMemory() >> 25) + 8;
 
         Threads.start("head", () -> {
-            LongStream.range(0, tooMany).forEach(number -> head.send(QueueAddress.roster(DRIVER.work()), MEGABYTE));
+            LongStream.range(0, tooMany).forEach(number -> head.send(QueueAddress.membership(DRIVER.work()), MEGABYTE));
             head.send(QueueAddress.agent(node), "order");
         });
 

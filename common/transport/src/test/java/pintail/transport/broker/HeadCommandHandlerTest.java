@@ -124,13 +124,13 @@ class HeadCommandHandlerTest {
     @Test
     void theHeadListsAndRemovesQueuesOverItsOwnConnection() {
         RemoteQueues queues = new RemoteQueues(head);
-        QueueAddress roster = QueueAddress.roster(new WorkId(7));
-        head.send(roster, "unread");
-        await().until(() -> queues.queues().contains(new QueueAdmin.QueueStatus(roster.queue(), 1, 0)));
+        QueueAddress membership = QueueAddress.membership(new WorkId(7));
+        head.send(membership, "unread");
+        await().until(() -> queues.queues().contains(new QueueAdmin.QueueStatus(membership.queue(), 1, 0)));
 
-        queues.remove(roster);
+        queues.remove(membership);
 
         await().until(() ->
-                queues.queues().stream().noneMatch(queue -> queue.name().equals(roster.queue())));
+                queues.queues().stream().noneMatch(queue -> queue.name().equals(membership.queue())));
     }
 }

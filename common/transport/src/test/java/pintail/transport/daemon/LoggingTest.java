@@ -56,11 +56,11 @@ class LoggingTest {
         Path file = Files.createSymbolicLink(home.resolve("head.log"), Path.of("/dev/full"));
         LogFile logFile = new LogFile(logging, file, 1000, 2);
         log.info("lost");
-        logFile.mend();
+        logFile.reopenIfNeeded();
 
         Files.delete(file);
         Files.createFile(file);
-        logFile.mend();
+        logFile.reopenIfNeeded();
         log.info("kept");
         assertThat(file).content().contains("could not be written").endsWith("kept\n");
     }

@@ -28,7 +28,7 @@ final class ClusterChecks {
         findings.add(new Topic("answers", HEAD).ok("at " + url));
         findings.add(version(HEAD, head.software(), "this command", commandVersion)
                 .orElseGet(() -> current(HEAD, head.software())));
-        findings.add(clock(MachineChecks.HERE, new ClockOffset(-offset.millis(), offset.doubtMillis())));
+        findings.add(clock(MachineChecks.HERE, new ClockOffset(-offset.millis(), offset.uncertaintyMillis())));
         head.disks().forEach(disk -> findings.add(MachineChecks.disk(HEAD, disk)));
         return findings;
     }
@@ -127,7 +127,8 @@ final class ClusterChecks {
         Topic clock = new Topic("clock", subject);
         Duration gap = Duration.ofMillis(Math.abs(offset.millis()));
         if (offset.atLeast().compareTo(TOLERATED_SKEW) <= 0) {
-            return clock.ok("within " + Durations.format(gap.plusMillis(offset.doubtMillis())) + " of the head's");
+            return clock.ok(
+                    "within " + Durations.format(gap.plusMillis(offset.uncertaintyMillis())) + " of the head's");
         }
         return clock.warning(
                 Durations.format(gap) + (offset.millis() > 0 ? " ahead of" : " behind")

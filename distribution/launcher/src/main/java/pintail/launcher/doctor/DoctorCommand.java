@@ -103,7 +103,7 @@ public final class DoctorCommand implements Command {
         String url = api.credentials().url();
         HeadReading head = Stream.generate(() -> readHead(api))
                 .limit(CLOCK_READINGS)
-                .min(Comparator.comparingLong(reading -> reading.offset().doubtMillis()))
+                .min(Comparator.comparingLong(reading -> reading.offset().uncertaintyMillis()))
                 .orElseThrow();
         String version = requireNonNullElse(DoctorCommand.class.getPackage().getImplementationVersion(), "unpackaged");
         findings.addAll(ClusterChecks.head(url, head.facts(), head.offset(), version));

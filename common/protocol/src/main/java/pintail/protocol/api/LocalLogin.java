@@ -10,8 +10,8 @@ import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 
 /** The head's URL and a token, which a local Unix socket writes to the user who connects, unless it writes a {@link Denial}. */
-public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {
-    public Admission {
+public record LocalLogin(String url, UserName user, Secret token, Instant expires, Trust trust) {
+    public LocalLogin {
         requireNonNull(url, "url is missing");
         requireNonNull(token, "token is missing");
         trust = requireNonNullElse(trust, Trust.NONE);
