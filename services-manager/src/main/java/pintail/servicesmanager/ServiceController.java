@@ -13,6 +13,7 @@ import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.options.OptionGroup;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceId;
@@ -119,8 +120,7 @@ public final class ServiceController {
         if (named.isEmpty()) {
             throw Refusal.invalid("nothing to change: give an option or a command");
         }
-        changes.forbid(
-                EnumSet.of(WorkOption.NAME, WorkOption.INHERITED_ENV), "cannot change: register another service");
+        changes.forbid(OptionGroup.FIXED_IN_SERVICE, "cannot change: register another service");
 
         InstanceTemplate draft =
                 ScalingPolicy.OPTIONS.containsAll(named) ? seen.template() : changedTemplate(seen, changes);
