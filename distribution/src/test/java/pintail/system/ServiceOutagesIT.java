@@ -19,7 +19,7 @@ import pintail.system.support.Service;
 @Extended
 class ServiceOutagesIT {
     @Test
-    void aServiceOutlivesTheHeadItsKeeperAndTheCluster() throws IOException {
+    void aServiceOutlivesTheHeadItsSidecarAndTheCluster() throws IOException {
         Needs.program("python3");
         try (Sandbox sandbox = new Sandbox()) {
             sandbox.up("--memory 4G --cpus 2 --set ducc.node.timeout=8s");

@@ -337,7 +337,7 @@ class ServicesIT extends OnSharedCluster {
                     api, me, "outside", "--autostart --check-failures 1 --check-tcp --address 127.0.0.1:" + port);
             outside.awaitState(ServiceState.Available);
         }
-        WorkId keeper = outside.awaitState(ServiceState.Waiting)
+        WorkId sidecar = outside.awaitState(ServiceState.Waiting)
                 .replicas()
                 .instances()
                 .get(0)
@@ -353,7 +353,7 @@ class ServicesIT extends OnSharedCluster {
             assertThat(run.finish().succeeded().out()).isEqualTo("127.0.0.1:" + again.getLocalPort() + "\n");
             assertThat(outside.awaitInstance())
                     .extracting(Instance::work, Instance::pid)
-                    .containsExactly(keeper, null);
+                    .containsExactly(sidecar, null);
         }
     }
 

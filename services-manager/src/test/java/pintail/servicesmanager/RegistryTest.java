@@ -103,7 +103,7 @@ class RegistryTest extends ServedCluster {
                 .containsEntry("B", "2")
                 .containsEntry("HOME", "/h");
         assertThat(instance.spec().scheduling().needs().each().memory())
-                .isEqualTo(2 * Sizes.GIB + CgroupSupervisor.KEEPER_OVERHEAD);
+                .isEqualTo(2 * Sizes.GIB + CgroupSupervisor.SIDECAR_OVERHEAD);
         assertThat(instance.spec().task().logParent()).isEqualTo("/h/ducc/logs/S-1");
         assertThat(view("web").registration().check()).isEqualTo("http://localhost:{port}/");
         assertThat(view("web").registration().needs()).isEmpty();

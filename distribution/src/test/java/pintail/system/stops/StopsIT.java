@@ -29,7 +29,7 @@ class StopsIT {
     private static Sandbox sandbox;
     private static Api api;
 
-    /** They start in this order. A keeper that waits for the CPU among all the others would miss its first check. */
+    /** They start in this order. A sidecar that waits for the CPU among all the others would miss its first check. */
     enum Kind {
         SERVICE,
         COMMAND,

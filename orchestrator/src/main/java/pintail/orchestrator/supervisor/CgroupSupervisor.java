@@ -24,8 +24,8 @@ import pintail.resourcemanager.view.Placement;
 
 /** Gives each share its identity, its devices and its limits in bytes. */
 public final class CgroupSupervisor {
-    /** The memory that an instance's keeper needs, on top of what its user asked for. */
-    public static final long KEEPER_OVERHEAD = 128 * Sizes.MIB;
+    /** The memory that an instance's sidecar needs, on top of what its user asked for. */
+    public static final long SIDECAR_OVERHEAD = 128 * Sizes.MIB;
 
     /** A pipeline needs a few threads of the job process, and a process of its own. */
     private static final int TASKS_PER_PIPELINE = 4;

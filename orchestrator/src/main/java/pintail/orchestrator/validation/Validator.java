@@ -178,7 +178,7 @@ public final class Validator {
                 terms.read(
                         program == null ? InstanceSpecs.PING_ONLY_SIZES.overriddenBy(options) : options,
                         null,
-                        CgroupSupervisor.KEEPER_OVERHEAD + PingerSpecs.memoryOf(instance.check()),
+                        CgroupSupervisor.SIDECAR_OVERHEAD + PingerSpecs.memoryOf(instance.check()),
                         context.classes()),
                 Triggers.read(options, context.work()),
                 "",
