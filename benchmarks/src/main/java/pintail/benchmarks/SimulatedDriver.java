@@ -16,7 +16,7 @@ import pintail.transport.QueueAddress;
 
 /** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
 final class SimulatedDriver extends StandInDriver implements SimulatedConnection.Listener {
-    private static final long ITEMS = 1_000_000_000;
+    private static final long ITEMS = 15_000_000;
     private static final Duration ITEM = Duration.ofMinutes(1);
     private static final Duration MIN_HEARTBEAT = Duration.ofMillis(100);
 
