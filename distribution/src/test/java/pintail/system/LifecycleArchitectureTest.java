@@ -47,7 +47,7 @@ class LifecycleArchitectureTest {
             new Entity("provisioner.hosts.InstallProgress", "steps", InstallStage.class),
             new Entity("frameworks.applications.Attempt", "state", AttemptLifecycle.State.class),
             new Entity("frameworks.flex.FlexTask", "state", FlexView.State.class),
-            new Entity("frameworks.mesos.Framework", "state", MesosFrameworkLifecycle.State.class));
+            new Entity("frameworks.mesos.MesosFramework", "state", MesosFrameworkLifecycle.State.class));
 
     /** The class {@code holder} keeps one of {@code states} in its {@code field}. */
     record Entity(String holder, String field, Class<?> states) {
