@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import pintail.protocol.Json;
-import pintail.protocol.RecordJson;
 import pintail.protocol.api.LocalLogin;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
@@ -64,9 +63,9 @@ final class AdmissionSocket {
                 }
                 throw denial.toRefusal();
             }
-            LocalLogin login = JsonText.read(line.toString(UTF_8), parser -> RecordJson.read(parser, LocalLogin.class));
+            LocalLogin login = RecordReader.read(answer, LocalLogin.class);
             return new Credentials(login.url(), login.token(), login.trust());
-        } catch (JacksonException cutShort) {
+        } catch (JacksonException | IllegalArgumentException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }
     }

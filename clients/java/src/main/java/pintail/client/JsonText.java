@@ -2,7 +2,6 @@ package pintail.client;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
-import java.util.function.Function;
 import pintail.protocol.Json;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -24,16 +23,12 @@ final class JsonText {
     private JsonText() {}
 
     static JsonNode read(String text) {
-        return read(text, JsonText::value);
-    }
 
-    /** {@code reader} gets a parser that is at the first token. */
-    static <T> T read(String text, Function<JsonParser, T> reader) {
         try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text)) {
             if (parser.nextToken() == null) {
                 throw new StreamReadException(parser, "it is empty");
             }
-            return reader.apply(parser);
+            return value(parser);
         }
     }
 

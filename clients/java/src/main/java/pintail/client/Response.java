@@ -1,16 +1,16 @@
 package pintail.client;
 
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
-import pintail.protocol.RecordJson;
 import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
 
 /** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
 public record Response(int status, String body, String link, Duration retryAfter) {
@@ -26,18 +26,20 @@ public record Response(int status, String body, String link, Duration retryAfter
 
     /** Like {@link #as}, for the answers that submitting and following work get: it spares a command the mapper's set-up. */
     <T extends Record> T asRecord(Class<T> type) {
-        return read(parser -> RecordJson.read(parser, type));
+        return read(json -> RecordReader.read(json, type));
     }
 
     <T extends Record> List<T> asRecords(Class<T> type) {
-        return read(parser -> RecordJson.readList(parser, type));
+        return read(json -> RecordReader.readList(json, type));
     }
 
-    private <T> T read(Function<JsonParser, T> reader) {
+    private <T> T read(Function<JsonNode, T> reader) {
         try {
-            return JsonText.read(body, reader);
+            return reader.apply(JsonText.read(body));
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
+        } catch (IllegalArgumentException | DateTimeParseException unexpected) {
+            throw notPintails(unexpected.getMessage());
         }
     }
 

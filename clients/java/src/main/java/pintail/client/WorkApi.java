@@ -37,7 +37,7 @@ public record WorkApi(Api api) {
         }
     }
 
-    private record DryRun(@Nullable Wait why) {}
+    record DryRun(@Nullable Wait why) {}
 
     public Submission submit(ObjectNode options) {
         return Submission.of(api.send(Request.create("/work", options)));

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
-import pintail.protocol.RecordJson.Inline;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.RecordJson.Inline;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.Completion;

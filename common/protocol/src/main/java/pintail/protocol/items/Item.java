@@ -1,15 +1,7 @@
 package pintail.protocol.items;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 /** One piece of a job's work, and how many of its earlier runs failed. */
 public record Item(long index, String text, Tries tries) {
-    public Item {
-        requireNonNull(text, "text is missing");
-        tries = requireNonNullElse(tries, Tries.NONE);
-    }
-
     /** Runs that reported failure, and runs whose process died. Preempted runs are not counted. */
     public record Tries(int failures, int deaths) {
         public static final Tries NONE = new Tries(0, 0);

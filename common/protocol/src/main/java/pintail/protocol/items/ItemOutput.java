@@ -1,7 +1,6 @@
 package pintail.protocol.items;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.util.Base64;
 
@@ -11,10 +10,6 @@ import java.util.Base64;
  */
 public record ItemOutput(boolean json, String base64) {
     public static final int MAX_BYTES = 1 << 20;
-
-    public ItemOutput {
-        requireNonNull(base64, "base64 is missing");
-    }
 
     public static ItemOutput ofText(byte[] utf8) {
         return new ItemOutput(false, Base64.getEncoder().encodeToString(utf8));

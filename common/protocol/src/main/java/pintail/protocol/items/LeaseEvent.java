@@ -1,23 +1,15 @@
 package pintail.protocol.items;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.RecordJson;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 
 /** A job process's report on one lease: it is still held, or its item finished, died or was returned. */
-@JsonSerialize(using = RecordJson.Writer.class)
-@JsonDeserialize(using = LeaseEvent.Reader.class)
+@JsonSerialize(using = LeaseEventJson.Writer.class)
+@JsonDeserialize(using = LeaseEventJson.Reader.class)
 public sealed interface LeaseEvent {
     /** Tells a new driver of a lease that an earlier one granted. */
-    record Held(Lease lease) implements LeaseEvent {
-        public Held {
-            requireNonNull(lease, "lease is missing");
-        }
-    }
+    record Held(Lease lease) implements LeaseEvent {}
 
     /** The item ran to its end, or to its time limit. */
     record Finished(
@@ -30,9 +22,6 @@ public sealed interface LeaseEvent {
 
             @Nullable UimaFailure mishap)
             implements LeaseEvent {
-        public Finished {
-            error = requireNonNullElse(error, "");
-        }
 
         public static Finished failure(Lease lease, @Nullable Integer exitCode, String error, long millis) {
             return new Finished(lease.id(), false, exitCode, null, error, millis, null);
@@ -40,21 +29,11 @@ public sealed interface LeaseEvent {
     }
 
     /** The command or the stream worker died under the item. */
-    record Died(long lease, String reason, long millis) implements LeaseEvent {
-        public Died {
-            reason = requireNonNullElse(reason, "");
-        }
-    }
+    record Died(long lease, String reason, long millis) implements LeaseEvent {}
 
     /** The item is given back, at no cost to it. */
     record Returned(long lease, boolean started) implements LeaseEvent {}
 
     /** How a UIMA pipeline failed. {@code exception} is packed for the job's error handler, or empty. */
     record UimaFailure(boolean timedOut, String exception) {}
-
-    final class Reader extends RecordJson.Reader<LeaseEvent> {
-        Reader() {
-            super(LeaseEvent.class);
-        }
-    }
 }

@@ -1,4 +1,4 @@
-package pintail.protocol;
+package pintail.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,19 +15,20 @@ import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.items.LeaseEvent;
-import tools.jackson.core.JsonParser;
 
-/** The mapper is the oracle. The values come from the records' own components, so a new field is covered as it is added. */
-class RecordJsonTest {
+/**
+ * The readers and writers that bypass the mapper lose no field. The values come from the records' own components, so a
+ * new field is covered as it is added.
+ */
+class EveryFieldTest {
     @Property(seed = "1", tries = 50)
     void aWorkIsReadAsTheMapperWroteIt(@ForAll Random random) throws ReflectiveOperationException {
         Object work = generated(WorkView.class, random);
-        try (JsonParser parser = Json.MAPPER.createParser(Json.write(work))) {
-            parser.nextToken();
-            assertThat(RecordJson.read(parser, WorkView.class)).isEqualTo(work);
-        }
+        assertThat(RecordReader.read(JsonText.read(Json.write(work)), WorkView.class))
+                .isEqualTo(work);
     }
 
     @Property(seed = "2", tries = 50)

@@ -1,0 +1,114 @@
+package pintail.protocol.items;
+
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+
+/** A {@link LeaseEvent} as its components and a {@code type}, without the reflection that would cost each item. */
+final class LeaseEventJson {
+    private LeaseEventJson() {}
+
+    static final class Writer extends ValueSerializer<LeaseEvent> {
+        @Override
+        public void serialize(LeaseEvent event, JsonGenerator out, SerializationContext context) {
+            out.writeStartObject();
+            if (event instanceof LeaseEvent.Finished run) {
+                write(run, out, context);
+            } else if (event instanceof LeaseEvent.Died death) {
+                out.writeStringProperty("type", "died")
+                        .writeNumberProperty("lease", death.lease())
+                        .writeStringProperty("reason", death.reason())
+                        .writeNumberProperty("millis", death.millis());
+            } else if (event instanceof LeaseEvent.Returned back) {
+                out.writeStringProperty("type", "returned")
+                        .writeNumberProperty("lease", back.lease())
+                        .writeBooleanProperty("started", back.started());
+            } else {
+                out.writeStringProperty("type", "held").writeName("lease");
+                LeaseJson.write(((LeaseEvent.Held) event).lease(), out);
+            }
+            out.writeEndObject();
+        }
+
+        private static void write(LeaseEvent.Finished run, JsonGenerator out, SerializationContext context) {
+            out.writeStringProperty("type", "finished")
+                    .writeNumberProperty("lease", run.lease())
+                    .writeBooleanProperty("succeeded", run.succeeded());
+            if (run.exitCode() != null) {
+                out.writeNumberProperty("exit_code", run.exitCode());
+            }
+            if (run.output() != null) {
+                out.writeObjectPropertyStart("output")
+                        .writeBooleanProperty("json", run.output().json())
+                        .writeStringProperty("base64", run.output().base64())
+                        .writeEndObject();
+            }
+            out.writeStringProperty("error", run.error()).writeNumberProperty("millis", run.millis());
+            if (run.mishap() != null) {
+                context.defaultSerializeProperty("mishap", run.mishap(), out);
+            }
+        }
+    }
+
+    static final class Reader extends ValueDeserializer<LeaseEvent> {
+        @Override
+        public LeaseEvent deserialize(JsonParser in, DeserializationContext context) {
+            String type = "";
+            Lease held = null;
+            long lease = 0;
+            boolean succeeded = false;
+            boolean started = false;
+            Integer exitCode = null;
+            ItemOutput output = null;
+            String error = "";
+            String reason = "";
+            long millis = 0;
+            LeaseEvent.UimaFailure mishap = null;
+            for (String name = JsonFields.first(in, context); name != null; name = JsonFields.next(in)) {
+                switch (name) {
+                    case "type" -> type = JsonFields.text(in, context);
+                    case "lease" -> {
+                        if (in.isExpectedStartObjectToken()) {
+                            held = LeaseJson.read(in, context);
+                        } else {
+                            lease = in.getLongValue();
+                        }
+                    }
+                    case "succeeded" -> succeeded = in.getBooleanValue();
+                    case "started" -> started = in.getBooleanValue();
+                    case "exit_code" -> exitCode = in.getIntValue();
+                    case "output" -> output = readOutput(in, context);
+                    case "error" -> error = JsonFields.text(in, context);
+                    case "reason" -> reason = JsonFields.text(in, context);
+                    case "millis" -> millis = in.getLongValue();
+                    case "mishap" -> mishap = context.readValue(in, LeaseEvent.UimaFailure.class);
+                    default -> in.skipChildren();
+                }
+            }
+            return switch (type) {
+                case "finished" -> new LeaseEvent.Finished(lease, succeeded, exitCode, output, error, millis, mishap);
+                case "died" -> new LeaseEvent.Died(lease, reason, millis);
+                case "returned" -> new LeaseEvent.Returned(lease, started);
+                case "held" -> new LeaseEvent.Held(JsonFields.required(held, "lease", context));
+                default -> throw DatabindException.from(context, "'" + type + "' is not a type of event");
+            };
+        }
+
+        private static ItemOutput readOutput(JsonParser in, DeserializationContext context) {
+            boolean json = false;
+            String base64 = null;
+            for (String name = JsonFields.first(in, context); name != null; name = JsonFields.next(in)) {
+                switch (name) {
+                    case "json" -> json = in.getBooleanValue();
+                    case "base64" -> base64 = JsonFields.text(in, context);
+                    default -> in.skipChildren();
+                }
+            }
+            return new ItemOutput(json, JsonFields.required(base64, "base64", context));
+        }
+    }
+}
