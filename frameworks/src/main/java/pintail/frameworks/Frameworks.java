@@ -98,7 +98,7 @@ public final class Frameworks implements CommitParticipant {
     public Optional<Runnable> settle(OrMap map) {
         FrameworkContext current = requireNonNull(context);
         Map<WorkId, Set<ShareId>> ended = new TreeMap<>();
-        for (var news = map.takeFrameworkNews(); !news.isEmpty(); news = map.takeFrameworkNews()) {
+        for (var news = map.takeChangedFrameworks(); !news.isEmpty(); news = map.takeChangedFrameworks()) {
             news.forEach((id, changed) -> map.find(id).ifPresent(framework -> {
                 List<WorkProcess> shares = changed.stream()
                         .flatMap(share -> map.find(share).stream())

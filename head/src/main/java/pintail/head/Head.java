@@ -55,11 +55,11 @@ public final class Head implements AutoCloseable {
                     LeaseFence.NONE,
                     false);
         }
-        LeaderLease.Terms terms = new LeaderLease.Terms(
+        LeaderLease.Config terms = new LeaderLease.Config(
                 settings.duration(Setting.STORE_LEASE), stateDir.key().fingerprint(), stateDir.sharesBroker());
         LeaderLease lease = shutdownStack.push(
                 authSocket.retryWhileUnavailable(() -> LeaderLease.on(postgres.get(), terms, clock)));
-        lease.whenDeposed(() -> leaseLost.complete(null));
+        lease.whenLost(() -> leaseLost.complete(null));
         try (Standby standby = new Standby(stateDir, authSocket, lease)) {
             boolean takeover = standby.awaitLease() && stateDir.sharesBroker();
             HeadAddress address =

@@ -29,7 +29,7 @@ final class Standby implements AutoCloseable {
     private final LocalAuthSocket authSocket;
     private final LeaderLease lease;
     private final Path markerFile;
-    private volatile Optional<LeaderLease.Rival> rival = Optional.empty();
+    private volatile Optional<LeaderLease.OtherHolder> rival = Optional.empty();
 
     Standby(HeadStateDir stateDir, LocalAuthSocket authSocket, LeaderLease lease) {
         this.stateDir = stateDir;
@@ -60,7 +60,7 @@ final class Standby implements AutoCloseable {
         return rival.isPresent();
     }
 
-    private void standBy(LeaderLease.Rival active) throws IOException, InterruptedException {
+    private void standBy(LeaderLease.OtherHolder active) throws IOException, InterruptedException {
         if (!active.sharesBroker() || !stateDir.sharesBroker()) {
             throw Refusal.conflict(
                     "another head is active on this store, and this one can stand by only if both have an external broker: set "
@@ -76,8 +76,9 @@ final class Standby implements AutoCloseable {
         authSocket.serve(this::referToActiveHead);
         String loggedUrl = "";
         while (isHeld()) {
-            String url =
-                    rival.map(LeaderLease.Rival::address).map(HeadAddress::url).orElse(loggedUrl);
+            String url = rival.map(LeaderLease.OtherHolder::address)
+                    .map(HeadAddress::url)
+                    .orElse(loggedUrl);
             if (!url.equals(loggedUrl)) {
                 LOG.info("This head is the standby of the active head at {}", url);
                 loggedUrl = url;
@@ -89,8 +90,8 @@ final class Standby implements AutoCloseable {
 
     /** The active head has the same key, and so accepts this one's token for a local user. */
     private LocalLogin referToActiveHead(UserName user) {
-        HeadAddress active =
-                rival.map(LeaderLease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
+        HeadAddress active = rival.map(LeaderLease.OtherHolder::address)
+                .orElseThrow(() -> Refusal.unavailable("a head is taking over"));
         return new LocalTokenIssuer(stateDir.signer(), stateDir.settings(), stateDir.clock()).admit(user, active, null);
     }
 

@@ -110,7 +110,7 @@ public final class Orchestrator implements AutoCloseable {
                 supervisors,
                 reports,
                 this::publish,
-                new ReportRouter.Line(messenger, broker.signer(), database.epoch()),
+                new ReportRouter.Channel(messenger, broker.signer(), database.epoch()),
                 settings,
                 clock);
         WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
@@ -168,7 +168,7 @@ public final class Orchestrator implements AutoCloseable {
 
         maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
-        maintenance.everyWhileServing(HeartbeatTracker.TICK, "liaison", router::tick);
+        maintenance.everyWhileServing(HeartbeatTracker.TICK, "report-router", router::tick);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "unwatched-work", watchdog::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);

@@ -52,7 +52,7 @@ public final class RestoreHolds {
                     order.all() ? heldServices() : pick(heldServices(), Service::name, names, "service ");
             for (Work one : work) {
                 map.put(one.with(one.status()
-                        .withGate(one.status().conditions().withHeld(false))
+                        .withConditions(one.status().conditions().withHeld(false))
                         .withWaiting("")));
             }
             services.forEach(service ->

@@ -135,7 +135,7 @@ final class ServiceReconciler {
             registry.all().forEach(service -> put(withoutLinger(service)));
         }
         while (true) {
-            map.takeNews().forEach(id -> map.find(id).ifPresent(this::onWorkChanged));
+            map.takeChangedWork().forEach(id -> map.find(id).ifPresent(this::onWorkChanged));
             if (!dirtyServices.isEmpty()) {
                 settle(map, requireNonNull(dirtyServices.pollFirst()));
             } else if (!dirtyDependants.isEmpty()) {

@@ -63,7 +63,7 @@ public final class ServicesManager implements CommitParticipant {
                 settings,
                 clock);
         writer.attach(manager);
-        control.admission().consult(catalog);
+        control.admission().setServiceLookup(catalog);
         messenger.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId sidecar = report.sender().share();
             InstanceWorkload instance = access.published()

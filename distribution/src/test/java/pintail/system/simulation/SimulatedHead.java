@@ -51,7 +51,7 @@ final class SimulatedHead extends ThreadlessHead {
         checkpoints = new CheckpointSupervisor(disk, published, 1);
         ReportQueue reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
-        ReportRouter.Line line = new ReportRouter.Line(
+        ReportRouter.Channel line = new ReportRouter.Channel(
                 network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
         ReportRouter router = new ReportRouter(published, supervisors, reports, this::publish, line, SETTINGS, world);
         published.subscribe(delta -> {

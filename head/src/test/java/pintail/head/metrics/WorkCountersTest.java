@@ -93,7 +93,7 @@ class WorkCountersTest {
             publish(
                     2,
                     having(running, 8, 1)
-                            .withEnding(WorkOutcome.of(Completion.Error, ""))
+                            .withOutcome(WorkOutcome.of(Completion.Error, ""))
                             .withState(WorkState.Completed, Instant.ofEpochSecond(9)));
             await().until(() -> count("ducc.work.ended", "kind", "job", "completion", "Error") == 1);
         }

@@ -6,7 +6,10 @@ import pintail.orchestrator.timer.Maintenance;
 import pintail.protocol.state.Settings;
 import pintail.transport.TokenSigner;
 
-/** The parts that decide who may do what, put together. Closing it saves what the audit log still holds in memory. */
+/**
+ * Holds the components that authenticate callers and decide what they may do. Closing it saves what the audit log still
+ * holds in memory.
+ */
 public record AccessControl(
         Authenticator authenticator,
         Administrators administrators,

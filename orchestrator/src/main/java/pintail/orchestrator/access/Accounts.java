@@ -11,7 +11,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.transport.local.UnixAccount;
 
-/** Users' accounts, remembered for a minute, since each look-up starts a process. */
+/** Looks up users' Unix accounts, and caches each for a minute, since a look-up starts a process. */
 public final class Accounts {
     private static final Duration FRESH = Duration.ofMinutes(1);
 

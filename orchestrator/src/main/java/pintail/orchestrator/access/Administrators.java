@@ -24,7 +24,10 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 
-/** Root, the head's owner, and the logins in {@code ducc.administrators}, which is read for each question. */
+/**
+ * Decides who is an administrator: root, the head's owner, and the logins in {@code ducc.administrators}, which is read
+ * for each check.
+ */
 public final class Administrators {
     private static final Logger LOG = LoggerFactory.getLogger(Administrators.class);
     private static final long MAX_FILE_BYTES = 64 * Sizes.KIB;
@@ -110,7 +113,7 @@ public final class Administrators {
         return new Reading(List.copyOf(listed), problems);
     }
 
-    /** The file as a whole is not refused for its encoding, or an accent in a comment would depose everyone. */
+    /** The file as a whole is not refused for its encoding, or an accent in a comment would remove every administrator. */
     private static String faultOf(String entry) {
         return entry.contains("\uFFFD") || entry.contains("\0")
                 ? "it is not UTF-8 text: save the file as UTF-8"

@@ -28,7 +28,7 @@ import pintail.protocol.text.Texts;
  * Keeps each use of a privilege, and each refusal of one. Only age removes what was allowed. Refusals are bounded for
  * each user apart, so that nobody can push another's entries out.
  */
-public final class AuditLog implements Caller.Witness {
+public final class AuditLog implements Caller.Auditor {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
 
     static final Duration WINDOW = Duration.ofMinutes(10);

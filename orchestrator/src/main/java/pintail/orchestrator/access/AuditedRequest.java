@@ -1,7 +1,7 @@
 package pintail.orchestrator.access;
 
 /**
- * A request, as the audit log knows it.
+ * The HTTP request that an audit entry is about.
  *
  * @param line its method and path
  * @param repetitive whether it changes nothing in the cluster, so that its repeats are one entry

@@ -18,7 +18,7 @@ import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 import pintail.transport.local.UnixAccount;
 
-/** Gives tokens to users whom the kernel vouches for, and knows them again. */
+/** Issues tokens to users whom a local socket has identified, and turns a token or a session into a {@link Caller}. */
 public final class Authenticator {
     private final TokenSigner signer;
     private final NodeCredentials nodes;

@@ -10,12 +10,13 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 
 /**
- * Who made a request. Asking for a privilege here is what puts its use, or its refusal, in the audit log, so ask before
- * acting, name what is acted on, and never ask on the writer's thread or within a commit.
+ * The authenticated user of a request, with the authorization checks. Asking for a privilege here is what puts its use,
+ * or its refusal, in the audit log, so ask before acting, name what is acted on, and never ask on the writer's thread
+ * or within a commit.
  *
  * @param user whose rights the request has
  */
-public record Caller(UserName user, boolean administrator, Origin origin, Witness witness) {
+public record Caller(UserName user, boolean administrator, Origin origin, Auditor auditor) {
     /**
      * How the request came.
      *
@@ -25,7 +26,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
     public record Origin(
             UserName actor, TokenClaims claims, @Nullable String token, AuditedRequest request) {}
 
-    public interface Witness {
+    public interface Auditor {
         /** If an allowed deed cannot be recorded and may not be {@code late}, this throws. */
         void record(AuditEntry.Event event, boolean repetitive, boolean late);
     }
@@ -57,7 +58,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
         if (!administrator) {
             throw refuse(action, "only an administrator may " + action);
         }
-        witness.record(event(action, true), origin.request.repetitive(), late);
+        auditor.record(event(action, true), origin.request.repetitive(), late);
     }
 
     /** {@code verb} takes the work as its object, like "cancel" or "read the logs of". */
@@ -108,12 +109,12 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
 
     /** Records an action that is about to be taken. */
     public void note(String action) {
-        witness.record(event(action, true), origin.request.repetitive(), origin.request.repetitive());
+        auditor.record(event(action, true), origin.request.repetitive(), origin.request.repetitive());
     }
 
     /** Records the attempt, and returns what to throw. */
     Refusal refuse(String action, String why) {
-        witness.record(event(action, false), true, true);
+        auditor.record(event(action, false), true, true);
         return Refusal.forbidden(why);
     }
 

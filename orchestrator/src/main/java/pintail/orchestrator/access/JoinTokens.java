@@ -24,7 +24,7 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** Short-lived tokens that a new node trades for a credential of its own. */
+/** Issues and redeems the short-lived tokens that a new node exchanges for a credential of its own. */
 public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
     private static final Duration MAX_LIFETIME = Duration.ofDays(7);
@@ -41,7 +41,7 @@ public final class JoinTokens {
     private final AuditLog audit;
     private final InstantSource clock;
 
-    private record Terms(@Nullable NodeName node, boolean trusted, UserName issuer) {}
+    private record Scope(@Nullable NodeName node, boolean trusted, UserName issuer) {}
 
     public JoinTokens(
             Database database, TokenSigner signer, NodeCredentials credentials, AuditLog audit, InstantSource clock) {
@@ -64,13 +64,13 @@ public final class JoinTokens {
             throw Refusal.invalid(
                     order.node() == null ? "uses must be from 1 to " + MAX_USES : "a token for one node has one use");
         }
-        return issue(new Terms(order.node(), order.trusted(), caller.user()), uses, lifetime, false, head);
+        return issue(new Scope(order.node(), order.trusted(), caller.user()), uses, lifetime, false, head);
     }
 
     /** Good once, for that node alone. It replaces the token of any earlier install of the node. */
     public synchronized JoinTicket issueForInstall(NodeName node, UserName issuer, HeadAddress head) {
         withdrawInstall(node);
-        return issue(new Terms(node, false, issuer), 1, INSTALL_LIFETIME, true, head);
+        return issue(new Scope(node, false, issuer), 1, INSTALL_LIFETIME, true, head);
     }
 
     public void withdrawInstall(NodeName node) {
@@ -80,7 +80,7 @@ public final class JoinTokens {
                 .update());
     }
 
-    private JoinTicket issue(Terms terms, int uses, Duration lifetime, boolean forInstall, HeadAddress head) {
+    private JoinTicket issue(Scope scope, int uses, Duration lifetime, boolean forInstall, HeadAddress head) {
         UUID id = UUID.randomUUID();
         Instant expires = clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
         database.commit(() -> {
@@ -90,8 +90,8 @@ public final class JoinTokens {
                     .update();
             database.sql()
                     .sql("insert into join_token (id, expires, uses, body, installs) values (?, ?, ?, ?, ?)")
-                    .params(id, expires.getEpochSecond(), uses, Json.write(terms))
-                    .param(forInstall ? String.valueOf(terms.node) : null)
+                    .params(id, expires.getEpochSecond(), uses, Json.write(scope))
+                    .param(forInstall ? String.valueOf(scope.node) : null)
                     .update();
         });
         return new JoinTicket(
@@ -99,7 +99,7 @@ public final class JoinTokens {
                 head.trust(),
                 signer.issue(TokenClaims.of(Identity.JOINER).until(expires).recordedAs(id)),
                 expires,
-                terms.node);
+                scope.node);
     }
 
     /** The token's row, if it is a join token of this cluster that has not expired. */
@@ -110,12 +110,12 @@ public final class JoinTokens {
     }
 
     public synchronized BrokerAccess join(UUID token, JoinTicket.Application application) {
-        Terms terms = database.read(() -> database.sql()
+        Scope scope = database.read(() -> database.sql()
                         .sql("select body from join_token where id = ? and uses > 0")
                         .param(token)
                         .query(String.class)
                         .optional())
-                .map(body -> Json.read(body, Terms.class))
+                .map(body -> Json.read(body, Scope.class))
                 .orElseThrow(() -> refuse(
                         application,
                         "the join token has been used up or withdrawn: `ducc node join-token` prints another"));
@@ -123,24 +123,24 @@ public final class JoinTokens {
         if (node == null) {
             throw Refusal.invalid("node must be given");
         }
-        if (terms.node != null && !terms.node.equals(node)) {
-            throw refuse(application, "the join token is good only for node " + terms.node);
+        if (scope.node != null && !scope.node.equals(node)) {
+            throw refuse(application, "the join token is good only for node " + scope.node);
         }
-        if (terms.node == null && credentials.isMember(node)) {
+        if (scope.node == null && credentials.isMember(node)) {
             throw Refusal.conflict("node " + node
                     + " has joined already: take another name, or replace it with a token from `ducc node join-token --name "
                     + node + "`");
         }
         audit.record(
                 event(
-                        "join as " + (terms.trusted ? "trusted " : "") + "node " + node + " with a token from "
-                                + terms.issuer,
+                        "join as " + (scope.trusted ? "trusted " : "") + "node " + node + " with a token from "
+                                + scope.issuer,
                         true),
                 false,
                 false);
         return credentials.enrol(
                 node,
-                terms.trusted,
+                scope.trusted,
                 () -> database.sql()
                         .sql("update join_token set uses = uses - 1 where id = ?")
                         .param(token)

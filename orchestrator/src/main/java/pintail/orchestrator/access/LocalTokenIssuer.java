@@ -13,7 +13,7 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** Signs the token of a user whom a socket has named. It needs no store, so a standby can do it too. */
+/** Signs a token for a user whom a local socket has identified. It needs no store, so a standby can do it too. */
 public record LocalTokenIssuer(TokenSigner signer, Settings settings, InstantSource clock) {
     /** {@code voucher} is the node whose socket it was, or null for the head's own. */
     public LocalLogin admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {

@@ -29,7 +29,7 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** Tokens that outlast a session, and can be listed and revoked. Each is signed and names its row; none is stored. */
+/** Issues, lists and revokes long-lived API tokens. Each is signed and names its row; none is stored. */
 public final class NamedTokens {
     static final int MAX_PER_USER = 20;
     /** Each costs entries in the audit log, which nothing but age removes. */

@@ -18,7 +18,10 @@ import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** Which nodes belong to the cluster. A credential is good while its generation is its node's. */
+/**
+ * Issues and revokes the credentials of nodes, and so records which belong to the cluster. A credential is good while
+ * its generation is its node's.
+ */
 public final class NodeCredentials {
     private final Map<NodeName, Row> rows = new ConcurrentSkipListMap<>();
     private final Database database;

@@ -29,7 +29,10 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Digests;
 import pintail.transport.TokenClaims;
 
-/** One-time sign-in codes, and the browsers' sessions that they open. Sessions outlive the head, and codes do not. */
+/**
+ * Issues one-time sign-in codes, and keeps the browser sessions that they open. Sessions outlive the head, and codes do
+ * not.
+ */
 public final class Sessions {
     /** Of codes and of sessions; a further one ends the oldest. */
     static final int MAX_PER_USER = 20;
@@ -48,7 +51,7 @@ public final class Sessions {
     private final Duration lifetime;
     private final InstantSource clock;
 
-    /** Its pass is that of whoever asked for the code, so it ends with their named token or their node's trust. */
+    /** Its claims are those of whoever asked for the code, so it ends with their named token or their node's trust. */
     public record Session(
             String id,
             String keyDigest,

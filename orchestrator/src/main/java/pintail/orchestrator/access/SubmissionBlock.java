@@ -8,7 +8,10 @@ import pintail.protocol.Json;
 import pintail.protocol.api.SubmissionsView;
 import pintail.protocol.text.Refusal;
 
-/** Whether the cluster takes new work. A block holds for administrators too, and outlasts a restart. */
+/**
+ * The administrators' switch that stops the cluster from accepting new work. A block holds for administrators too, and
+ * outlasts a restart.
+ */
 public final class SubmissionBlock {
     private final Database database;
     private final InstantSource clock;

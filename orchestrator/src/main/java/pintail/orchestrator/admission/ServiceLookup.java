@@ -3,7 +3,7 @@ package pintail.orchestrator.admission;
 import java.util.Optional;
 import pintail.protocol.service.ServiceName;
 
-/** What the services manager tells the intake about a service that new work needs. */
+/** What the services manager tells {@link WorkAdmission} about a service that new work needs. */
 public interface ServiceLookup {
     boolean isRegistered(ServiceName service);
 

@@ -28,7 +28,10 @@ import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
+/**
+ * Turns a request's options into work: validates them, checks that the work could ever run, and calls the
+ * {@link WorkFactory}.
+ */
 public final class WorkAdmission {
     /** The rest, such as a quota or an attribute, are things that an administrator may well change. */
     private static final Set<Wait.Kind> REFUSED = EnumSet.of(Wait.Kind.CLASS, Wait.Kind.POOL, Wait.Kind.RESOURCES);
@@ -57,7 +60,7 @@ public final class WorkAdmission {
     }
 
     /** The services manager starts after the orchestrator, and before any request. */
-    public void consult(ServiceLookup lookup) {
+    public void setServiceLookup(ServiceLookup lookup) {
         services = lookup;
     }
 

@@ -31,7 +31,7 @@ public final class WorkFactory {
     /** Work as it would be, with id 0, for checks and dry runs. */
     public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
         Instant now = clock.instant();
-        WorkStatus status = WorkStatus.received(now).withGate(StartConditions.before(spec.trigger(), now));
+        WorkStatus status = WorkStatus.received(now).withConditions(StartConditions.before(spec.trigger(), now));
         return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
     }
 

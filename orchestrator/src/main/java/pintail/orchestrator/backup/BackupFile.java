@@ -38,7 +38,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 
-/** A backup that is known to be whole. */
+/** Reads a backup whose checksums have been verified, and loads it into an empty database. */
 public final class BackupFile implements AutoCloseable {
     private final ZipFile zip;
     private final BackupManifest manifest;

@@ -21,7 +21,10 @@ import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
 
-/** What a start that is not warm does to the store, before any orchestrator runs on it. */
+/**
+ * Changes the store for a cold start or a restore, before any orchestrator runs on it: cancels or holds unfinished
+ * work.
+ */
 public final class ColdStart {
     /**
      * Nothing records what was given out after a backup, so each sequence skips more than it could have used since.
@@ -129,7 +132,8 @@ public final class ColdStart {
 
     /** The cluster that was saved may still run it, or have cancelled it since, and nothing here can tell. */
     private static void hold(OrMap map, Work work) {
-        WorkStatus status = work.status().withGate(work.status().conditions().withHeld(true));
+        WorkStatus status =
+                work.status().withConditions(work.status().conditions().withHeld(true));
         map.put(work.with(work.isSchedule() ? status : status.withWaiting("it is " + StartConditions.HELD)));
     }
 

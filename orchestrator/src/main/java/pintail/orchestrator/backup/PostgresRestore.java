@@ -85,7 +85,7 @@ public final class PostgresRestore implements AutoCloseable {
         Postgres staged = server.inSchema(STAGE);
         backup.fill(staged.sessions("restore", Postgres.DEFAULT_TIMEOUT), server::explain);
         LeaderLease lease =
-                LeaderLease.on(staged, new LeaderLease.Terms(LEASE, fingerprint, false), InstantSource.system());
+                LeaderLease.on(staged, new LeaderLease.Config(LEASE, fingerprint, false), InstantSource.system());
         var unused = lease.tryTake();
         return Database.under(lease);
     }

@@ -17,7 +17,7 @@ import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.ClassesParser;
 
-/** Keeps the classes in the OR map in step with {@code ducc.classes}. A bad file changes nothing. */
+/** Reloads the scheduling classes into the OR map when {@code ducc.classes} changes. A bad file changes nothing. */
 public final class ClassesReloader {
     private static final Logger LOG = LoggerFactory.getLogger(ClassesReloader.class);
 
@@ -26,7 +26,7 @@ public final class ClassesReloader {
     private final Path file;
     private final Supplier<Classes> inForce;
     private final Consumer<Classes> install;
-    private @Nullable ClassesOnDisk judged;
+    private @Nullable ClassesOnDisk lastRead;
     private @Nullable ClassesOnDisk candidate;
     private String source;
     private String error = "";
@@ -37,7 +37,7 @@ public final class ClassesReloader {
         this.inForce = inForce;
         this.install = install;
         this.source = inForce.get().equals(Classes.builtIn()) ? BUILT_IN : file.toString();
-        judge(new ClassesOnDisk(file));
+        apply(new ClassesOnDisk(file));
     }
 
     /** Reads the file now, and again whenever it changes. */
@@ -54,12 +54,12 @@ public final class ClassesReloader {
     synchronized void check() {
         ClassesOnDisk earlier = candidate;
         candidate = null;
-        if (judged != null && judged.current()) {
+        if (lastRead != null && lastRead.current()) {
             return;
         }
         if (earlier != null && earlier.current()) {
             try {
-                judge(earlier);
+                apply(earlier);
             } catch (Refusal unsaved) {
                 LOG.debug("The new classes wait for the store", unsaved);
             }
@@ -70,14 +70,14 @@ public final class ClassesReloader {
 
     public synchronized ClassesView reload(Caller caller) {
         caller.requireAdministrator("reload the classes");
-        judge(new ClassesOnDisk(file));
+        apply(new ClassesOnDisk(file));
         if (!error.isEmpty()) {
             throw Refusal.invalid(error);
         }
         return view();
     }
 
-    private void judge(ClassesOnDisk reading) {
+    private void apply(ClassesOnDisk reading) {
         Optional<ClassesParser.Parsed> parsed;
         try {
             parsed = reading.classes();
@@ -86,7 +86,7 @@ public final class ClassesReloader {
                 LOG.warn("The earlier classes stay in force: {}", bad.getMessage());
             }
             error = bad.getMessage();
-            judged = reading;
+            lastRead = reading;
             return;
         }
         Classes classes = parsed.map(ClassesParser.Parsed::classes).orElseGet(Classes::builtIn);
@@ -97,7 +97,7 @@ public final class ClassesReloader {
         source = parsed.isPresent() ? file.toString() : BUILT_IN;
         ignored = parsed.map(ClassesParser.Parsed::ignored).orElse(List.of());
         error = "";
-        judged = reading;
+        lastRead = reading;
     }
 
     public synchronized ClassesView view() {

@@ -35,7 +35,9 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 
-/** Takes users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's. */
+/**
+ * Handles users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's.
+ */
 public final class Controller {
     private final MapWriter writer;
     private final WorkCatalog catalog;
@@ -178,7 +180,7 @@ public final class Controller {
         return catalog.get(work.id());
     }
 
-    /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code patience}. */
+    /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code timeout}. */
     public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration timeout) {
         caller.requireAdministratorUrgently("cancel everyone's work");
         WorkOutcome outcome = WorkOutcome.of(

@@ -10,8 +10,8 @@ import org.springframework.jdbc.datasource.AbstractDataSource;
 import pintail.protocol.text.Refusal;
 
 /**
- * A pool that can be thrown away, since H2 closes its store after a failed write, and a server that restarts breaks all
- * connections at once. The next user opens a new one.
+ * A connection pool that can be discarded, since H2 closes its store after a failed write, and a server that restarts
+ * breaks all connections at once. The next user opens a new one.
  */
 public final class Connections extends AbstractDataSource implements AutoCloseable {
     private static final int POOL_SIZE = 6;

@@ -16,18 +16,18 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import pintail.protocol.text.Refusal;
 import pintail.transport.local.DurableFiles;
 
-/** A store in a file, which the lock on the state folder keeps to one head. */
+/** The embedded H2 database, in a file that the state folder's lock keeps to one head. */
 public final class H2Engine implements Engine {
     private static final Logger LOG = LoggerFactory.getLogger(H2Engine.class);
 
     private final StoreFile file;
-    private final LastCommitMarker witness;
+    private final LastCommitMarker marker;
     private volatile boolean namesSynced;
 
     public H2Engine(Path folder, long margin) {
         file = new StoreFile(folder, margin);
         try {
-            witness = new LastCommitMarker(file.witness());
+            marker = new LastCommitMarker(file.markerFile());
         } catch (IOException failure) {
             throw file.explain(failure);
         }
@@ -48,7 +48,7 @@ public final class H2Engine implements Engine {
 
     @Override
     public OptionalLong commitsAtStart() throws IOException, SQLException {
-        return witness.last() > 0 ? OptionalLong.of(file.peekAtCommits()) : OptionalLong.empty();
+        return marker.last() > 0 ? OptionalLong.of(file.peekAtCommits()) : OptionalLong.empty();
     }
 
     @Override
@@ -67,16 +67,16 @@ public final class H2Engine implements Engine {
 
     @Override
     public long acknowledged() throws IOException {
-        return witness.last();
+        return marker.last();
     }
 
     @Override
     public void acknowledge(long commit) throws IOException {
         if (!namesSynced) {
-            DurableFiles.syncFolder(requireNonNull(file.witness().getParent()));
+            DurableFiles.syncFolder(requireNonNull(file.markerFile().getParent()));
             namesSynced = true;
         }
-        witness.note(commit);
+        marker.note(commit);
     }
 
     @Override
@@ -113,9 +113,9 @@ public final class H2Engine implements Engine {
     @Override
     public void close() {
         try {
-            witness.close();
+            marker.close();
         } catch (IOException failure) {
-            LOG.warn("Cannot close {}", file.witness(), failure);
+            LOG.warn("Cannot close {}", file.markerFile(), failure);
         }
     }
 }

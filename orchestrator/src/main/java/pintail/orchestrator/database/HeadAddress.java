@@ -3,7 +3,7 @@ package pintail.orchestrator.database;
 import pintail.protocol.Trust;
 import pintail.transport.broker.ListenAddress;
 
-/** Where commands find a head, and how they know it. */
+/** A head's URL, and the certificates that clients should trust there. */
 public record HeadAddress(String url, Trust trust) {
     /** The address but for its port, which is known only once the head listens. */
     public record Host(ListenAddress listener, Trust trust) {

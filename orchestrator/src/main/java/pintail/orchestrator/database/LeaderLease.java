@@ -15,30 +15,31 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /**
- * The right to be the active head of a database that several heads can reach. It runs by the database's clock, and a
- * thread of its own renews it. The holder counts it as lapsed a little before anyone else may take it.
+ * The leader-election lease that makes one head the active one, where several share a PostgreSQL database. It runs by
+ * the database's clock, and a thread of its own renews it. The holder counts it as lapsed a little before anyone else
+ * may take it.
  */
 public final class LeaderLease implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderLease.class);
     private static final int RENEWALS_IN_A_LEASE = 8;
 
     private final Postgres server;
-    private final Terms terms;
+    private final Config config;
     private final InstantSource clock;
     private final UUID id = UUID.randomUUID();
     private final LeaseRow row;
-    private final CompletableFuture<Void> deposition = new CompletableFuture<>();
-    private final Semaphore urgency = new Semaphore(0);
+    private final CompletableFuture<Void> lost = new CompletableFuture<>();
+    private final Semaphore renewNow = new Semaphore(0);
     private volatile @Nullable Renewal renewed;
-    private volatile @Nullable Refusal trouble;
+    private volatile @Nullable Refusal lastFailure;
     private volatile @Nullable HeadAddress address;
     private volatile boolean closed;
 
     /** {@code fingerprint} is of the head's signing key. A head that {@code sharesBroker} has an external one. */
-    public record Terms(Duration length, String fingerprint, boolean sharesBroker) {}
+    public record Config(Duration length, String fingerprint, boolean sharesBroker) {}
 
     /** Another head that holds the lease. It has no {@code address} until it serves. */
-    public record Rival(Instant expires, @Nullable HeadAddress address, boolean sharesBroker) {}
+    public record OtherHolder(Instant expires, @Nullable HeadAddress address, boolean sharesBroker) {}
 
     /** When a renewal was sent, by both clocks: one stands still while the machine sleeps, and the other can be set. */
     private record Renewal(long nanos, long millis) {
@@ -48,16 +49,16 @@ public final class LeaderLease implements AutoCloseable {
         }
     }
 
-    private LeaderLease(Postgres server, Terms terms, InstantSource clock) {
+    private LeaderLease(Postgres server, Config config, InstantSource clock) {
         this.clock = clock;
         this.server = server;
-        this.terms = terms;
-        this.row = new LeaseRow(server, terms, id);
+        this.config = config;
+        this.row = new LeaseRow(server, config, id);
     }
 
     /** It is not yet taken. Like {@link #tryTake}, this throws a {@link Refusal} that is INVALID if waiting is no use. */
-    public static LeaderLease on(Postgres server, Terms terms, InstantSource clock) {
-        LeaderLease lease = new LeaderLease(server, terms, clock);
+    public static LeaderLease on(Postgres server, Config config, InstantSource clock) {
+        LeaderLease lease = new LeaderLease(server, config, clock);
         try {
             lease.row.prepare();
             return lease;
@@ -68,19 +69,19 @@ public final class LeaderLease implements AutoCloseable {
     }
 
     /** Empty if the lease is now this head's. */
-    public synchronized Optional<Rival> tryTake() {
+    public synchronized Optional<OtherHolder> tryTake() {
         while (renewed == null) {
             if (closed) {
                 throw Refusal.unavailable("the head is stopping");
             }
-            Optional<Rival> rival = row.rival();
-            if (rival.isPresent()) {
-                return rival;
+            Optional<OtherHolder> holder = row.otherHolder();
+            if (holder.isPresent()) {
+                return holder;
             }
             Renewal sent = now();
             if (row.take()) {
                 renewed = sent;
-                Threads.start("lease", this::keep);
+                Threads.start("lease", this::keepRenewing);
             }
         }
         return Optional.empty();
@@ -90,11 +91,11 @@ public final class LeaderLease implements AutoCloseable {
         return new Renewal(System.nanoTime(), clock.millis());
     }
 
-    private void keep() {
+    private void keepRenewing() {
         try {
             while (renew()) {
-                var unused = urgency.tryAcquire(
-                        terms.length().dividedBy(RENEWALS_IN_A_LEASE).toMillis(), TimeUnit.MILLISECONDS);
+                var unused = renewNow.tryAcquire(
+                        config.length().dividedBy(RENEWALS_IN_A_LEASE).toMillis(), TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
@@ -107,19 +108,19 @@ public final class LeaderLease implements AutoCloseable {
             return false;
         }
         Renewal sent = now();
-        Refusal before = trouble;
+        Refusal before = lastFailure;
         try {
             if (!row.renew(address)) {
-                deposition.complete(null);
+                lost.complete(null);
                 return false;
             }
             renewed = sent;
-            trouble = null;
+            lastFailure = null;
             if (before != null) {
                 LOG.info("The lease is renewed again, and no other head has taken over");
             }
         } catch (Refusal failure) {
-            trouble = failure;
+            lastFailure = failure;
             if (before == null || !before.getMessage().equals(failure.getMessage())) {
                 LOG.warn("The lease cannot be renewed: {}", failure.getMessage());
             }
@@ -129,16 +130,16 @@ public final class LeaderLease implements AutoCloseable {
 
     /** Why this head may not act or answer now, if it may not. */
     public Optional<Refusal> lapse() {
-        if (deposition.isDone()) {
+        if (lost.isDone()) {
             return Optional.of(Refusal.unavailable(Database.SUCCEEDED));
         }
         Renewal last = renewed;
         if (!closed
                 && last != null
-                && last.until(now()).compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
+                && last.until(now()).compareTo(config.length().multipliedBy(9).dividedBy(10)) < 0) {
             return Optional.empty();
         }
-        Refusal cause = trouble;
+        Refusal cause = lastFailure;
         return Optional.of(Refusal.unavailable(
                 "the head's lease has run out" + (cause == null ? "" : ", since " + cause.getMessage())));
     }
@@ -146,12 +147,12 @@ public final class LeaderLease implements AutoCloseable {
     /** Tells standbys where to send commands. */
     public void announce(HeadAddress serving) {
         address = serving;
-        urgency.release();
+        renewNow.release();
     }
 
     /** Runs {@code action} once another head has taken the lease. */
-    public void whenDeposed(Runnable action) {
-        var unused = deposition.thenRun(action);
+    public void whenLost(Runnable action) {
+        var unused = lost.thenRun(action);
     }
 
     Postgres server() {
@@ -163,17 +164,17 @@ public final class LeaderLease implements AutoCloseable {
     }
 
     Duration length() {
-        return terms.length();
+        return config.length();
     }
 
     /** Frees the lease, so that a standby need not wait for its end. */
     @Override
     public void close() {
         closed = true;
-        urgency.release();
+        renewNow.release();
         synchronized (this) {
             try (row) {
-                if (renewed != null && !deposition.isDone()) {
+                if (renewed != null && !lost.isDone()) {
                     renewed = null;
                     row.release();
                 }

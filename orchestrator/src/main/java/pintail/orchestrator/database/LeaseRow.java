@@ -21,8 +21,8 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /**
- * One head's statements on the lease's row, over a connection that nothing else waits for. Every time in them is the
- * database's. A failure is thrown as {@link Postgres#explain} words it.
+ * The SQL that takes, renews and releases the {@link LeaderLease}, over a connection that nothing else waits for. Every
+ * time in them is the database's. A failure is thrown as {@link Postgres#explain} words it.
  */
 final class LeaseRow implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseRow.class);
@@ -31,13 +31,13 @@ final class LeaseRow implements AutoCloseable {
     private static final String LATER = "clock_timestamp() + :millis * interval '1 millisecond'";
 
     private final Postgres server;
-    private final LeaderLease.Terms terms;
+    private final LeaderLease.Config config;
     private final UUID me;
     private @Nullable Connection connection;
 
-    LeaseRow(Postgres server, LeaderLease.Terms terms, UUID me) {
+    LeaseRow(Postgres server, LeaderLease.Config config, UUID me) {
         this.server = server;
-        this.terms = terms;
+        this.config = config;
         this.me = me;
     }
 
@@ -62,21 +62,21 @@ final class LeaseRow implements AutoCloseable {
     }
 
     /** Empty if the lease is free. Refuses a head with another key than the cluster's. */
-    Optional<LeaderLease.Rival> rival() {
+    Optional<LeaderLease.OtherHolder> otherHolder() {
         return run(sql -> sql.sql(
                         "select fingerprint, " + FREE + " as free, expires, address, shares_broker from head_lease")
                 .param("me", me)
                 .query((row, number) -> {
-                    if (!requireNonNullElse(row.getString("fingerprint"), terms.fingerprint())
-                            .equals(terms.fingerprint())) {
+                    if (!requireNonNullElse(row.getString("fingerprint"), config.fingerprint())
+                            .equals(config.fingerprint())) {
                         throw Refusal.invalid("this head's " + StateFolder.PRIVATE + "/" + StateFolder.SIGNING_KEY
                                 + " is not that of the cluster in " + server.title()
                                 + ": copy it from the first head, or from the one that was last restored");
                     }
                     String address = row.getString("address");
                     return row.getBoolean("free")
-                            ? Optional.<LeaderLease.Rival>empty()
-                            : Optional.of(new LeaderLease.Rival(
+                            ? Optional.<LeaderLease.OtherHolder>empty()
+                            : Optional.of(new LeaderLease.OtherHolder(
                                     row.getObject("expires", OffsetDateTime.class)
                                             .toInstant(),
                                     address == null ? null : Json.read(address, HeadAddress.class),
@@ -89,8 +89,8 @@ final class LeaseRow implements AutoCloseable {
         return write(sql -> sql.sql("update head_lease set holder = :me, expires = " + LATER
                         + ", address = null, shares_broker = :shares, fingerprint = :key where " + FREE
                         + " and coalesce(fingerprint, :key) = :key")
-                .param("shares", terms.sharesBroker())
-                .param("key", terms.fingerprint()));
+                .param("shares", config.sharesBroker())
+                .param("key", config.fingerprint()));
     }
 
     /** A lease that has run out is renewed too, as long as nobody else has taken it. */
@@ -109,7 +109,7 @@ final class LeaseRow implements AutoCloseable {
             JdbcClient.StatementSpec update = statement
                     .apply(sql)
                     .param("me", me)
-                    .param("millis", terms.length().toMillis());
+                    .param("millis", config.length().toMillis());
             try {
                 return update.update() > 0;
             } catch (DataAccessException failure) {
@@ -142,7 +142,7 @@ final class LeaseRow implements AutoCloseable {
         try {
             boolean fresh = connection == null;
             if (connection == null) {
-                connection = server.sessions("lease", terms.length()).getConnection();
+                connection = server.sessions("lease", config.length()).getConnection();
             }
             JdbcClient sql = JdbcClient.create(new SingleConnectionDataSource(connection, true));
             if (fresh) {

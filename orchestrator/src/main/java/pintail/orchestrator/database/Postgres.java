@@ -30,7 +30,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
-/** The way to a PostgreSQL database, and one line for each way in which it fails. An empty password is not sent. */
+/**
+ * Opens connections to a PostgreSQL database, and turns its failures into one-line messages. An empty password is not
+ * sent.
+ */
 public record Postgres(StoreUrl url, Secret password) {
     /** The name of each of Pintail's sessions starts so. It ends no others. */
     static final String SESSIONS = "pintail ";
@@ -62,7 +65,7 @@ public record Postgres(StoreUrl url, Secret password) {
         return new Postgres(url.with("currentSchema", schema), password);
     }
 
-    /** Its sessions have this {@code name}, and give up on a server that is silent for longer than {@code patience}. */
+    /** Its sessions have this {@code name}, and give up on a server that is silent for longer than {@code timeout}. */
     public DataSource sessions(String name, Duration timeout) {
         Properties defaults = new Properties();
         defaults.setProperty("targetServerType", "primary");

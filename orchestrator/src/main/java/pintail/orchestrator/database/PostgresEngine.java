@@ -16,7 +16,7 @@ final class PostgresEngine implements Engine {
     private static final Duration WAIT_FOR_A_CONNECTION = Duration.ofSeconds(10);
 
     /**
-     * Each new session of the holder ends those of earlier pools that hold locks here: a deposed head's, and its own
+     * Each new session of the holder ends those of earlier pools that hold locks here: a replaced head's, and its own
      * that the server has not seen die. No timeout frees one that stopped in mid-statement, or in a backup.
      */
     private static final String OPENING = """

@@ -8,7 +8,7 @@ import org.flywaydb.core.api.MigrationVersion;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** The migrations of all modules, which share one sequence of versions. */
+/** Runs the Flyway migrations of all modules, which share one sequence of versions. */
 public final class Schema {
     public static final String HISTORY_TABLE = "flyway_schema_history";
 

@@ -21,7 +21,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 
-/** H2's file and the disk under it, and one line for each way in which they fail. */
+/** H2's database file: checks the free space on its disk, and turns its failures into one-line messages. */
 final class StoreFile {
     /** With any other write delay H2 loses committed rows; the retention time bounds its file, and must not be 0. */
     private static final String H2_SETTINGS =
@@ -48,7 +48,7 @@ final class StoreFile {
         return "jdbc:h2:file:" + folder.resolve("pintail") + H2_SETTINGS;
     }
 
-    Path witness() {
+    Path markerFile() {
         return folder.resolve("pintail.commits");
     }
 
@@ -95,7 +95,7 @@ final class StoreFile {
     Refusal lostCommits(long lost) {
         return damaged(
                 "it lacks the last " + Counts.of(lost, "commit") + " that the head acknowledged",
-                ", or remove " + witness() + " to go on with what is left");
+                ", or remove " + markerFile() + " to go on with what is left");
     }
 
     private Refusal damaged(String how, String otherRemedy) {

@@ -22,9 +22,9 @@ public final class WorkLifecycles {
         SHARE_GRANTED,
         PROCESS_STARTED,
         PROCESS_READY,
-        /** Its ending is known, and its processes are being stopped. */
+        /** Its outcome is known, and its processes are being stopped. */
         ENDING,
-        /** Its ending is known, and it has no process left. */
+        /** Its outcome is known, and it has no process left. */
         ENDED
     }
 

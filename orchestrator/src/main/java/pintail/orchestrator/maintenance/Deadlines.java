@@ -17,7 +17,10 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
-/** Acts on work whose time is up. It searches the published map, so the writer only sees the work that is due. */
+/**
+ * Cancels work that is over its time limit, and prunes completed work from the published map. It searches the published
+ * map, so the writer only sees the work that is due.
+ */
 public final class Deadlines {
     private final PublishedMap published;
     private final ReportQueue writer;

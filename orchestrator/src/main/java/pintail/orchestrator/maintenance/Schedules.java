@@ -63,12 +63,12 @@ public final class Schedules {
     }
 
     private Upcoming upcomingOf(Work schedule) {
-        Instant settled = scheduleProgressOf(schedule).settledUntil();
+        Instant settled = progressOf(schedule).settledUntil();
         return new Upcoming(settled, cronOf(schedule).nextAfter(settled).orElse(null));
     }
 
     /** 0.1.0 stored none, so its schedules count from this head's start. */
-    private ScheduleProgress scheduleProgressOf(Work schedule) {
+    private ScheduleProgress progressOf(Work schedule) {
         return requireNonNullElse(
                 schedule.status().conditions().scheduleProgress(), new ScheduleProgress(started, null));
     }
@@ -91,7 +91,7 @@ public final class Schedules {
         Instant now = clock.instant();
         Upcoming times = upcomingOf(schedule);
         StartConditions conditions = schedule.status().conditions();
-        WorkView.Skip skip = scheduleProgressOf(schedule).lastSkip();
+        WorkView.Skip skip = progressOf(schedule).lastSkip();
         if (times.next != null && !times.next.isAfter(now)) {
             Cron cron = cronOf(schedule);
             Instant last = cron.lastBetween(times.next, now);
@@ -109,7 +109,7 @@ public final class Schedules {
         } else if (!times.isAheadOf(now)) {
             return;
         }
-        map.put(schedule.with(schedule.status().withGate(conditions.with(new ScheduleProgress(now, skip)))));
+        map.put(schedule.with(schedule.status().withConditions(conditions.with(new ScheduleProgress(now, skip)))));
     }
 
     /** Refuses while the last run is unfinished, since slow runs must not pile up. */

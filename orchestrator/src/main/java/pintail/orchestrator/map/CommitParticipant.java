@@ -3,8 +3,8 @@ package pintail.orchestrator.map;
 import java.util.Optional;
 
 /**
- * State that another module keeps beside the OR map: on the writer's thread, and in the same commits. So it never
- * disagrees with the map, whenever the head dies.
+ * A module whose state is saved in the same commits as the OR map, on the writer's thread. So it never disagrees with
+ * the map, whenever the head dies.
  */
 public interface CommitParticipant {
 

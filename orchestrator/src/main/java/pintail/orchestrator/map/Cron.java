@@ -14,8 +14,8 @@ import org.quartz.CronExpression;
 import pintail.protocol.text.Refusal;
 
 /**
- * Times in crontab's five fields, or in Quartz's six or seven, which start with seconds and count Sunday as 1. Changes
- * of the clocks are treated as cron(8) does.
+ * A cron expression with its time zone, in crontab's five fields, or in Quartz's six or seven, which start with seconds
+ * and count Sunday as 1. Changes of the clocks are treated as cron(8) does.
  */
 public record Cron(String text, ZoneId zone) {
     /** Refuses text that is malformed. */

@@ -18,7 +18,7 @@ public record Deallocation(Cause cause, String detail, ShareOrder.Stop stop) {
         JobCanceled,
         JobCompleted,
         FailedInitialization,
-        /** Health has given up on it. */
+        /** It has been silent for too long. */
         Unresponsive,
         /** Its node is being drained. */
         Drained,

@@ -12,7 +12,7 @@ import pintail.protocol.units.Backoff;
 import pintail.resourcemanager.view.FailureBackoff;
 
 /**
- * How a work's processes have failed.
+ * The counts of a work's failed processes, and the nodes that it avoids because of them.
  *
  * @param crashes of job processes that had initialized
  * @param survivors how many job processes the last initialization failure left
@@ -39,7 +39,7 @@ public record FailureHistory(
     /** A node on which {@code count} processes in a row failed to start. */
     public record Strike(NodeName node, int count, Instant avoidedUntil, String reason) {}
 
-    /** The worst way in which a job process has failed to write what it held. It may put every result in doubt. */
+    /** The worst way in which a job process has failed to write what it held. It may make every result unreliable. */
     public record FailedCleanUp(boolean voidsResults, String reason) {}
 
     public boolean voidsResults() {
@@ -92,14 +92,14 @@ public record FailureHistory(
     }
 
     /** Each strike keeps the work off the node for twice as long as the one before. */
-    public FailureHistory striking(NodeName node, String reason, Instant now) {
+    public FailureHistory withStrikeOn(NodeName node, String reason, Instant now) {
         int earlier = strikeOn(node).map(Strike::count).orElse(0);
         Instant until = now.plus(Backoff.after(earlier, FIRST_AVOIDANCE, MAX_AVOIDANCE));
         return with(Stream.concat(
-                forgiving(node).strikes.stream(), Stream.of(new Strike(node, earlier + 1, until, reason))));
+                withoutStrikeOn(node).strikes.stream(), Stream.of(new Strike(node, earlier + 1, until, reason))));
     }
 
-    public FailureHistory forgiving(NodeName node) {
+    public FailureHistory withoutStrikeOn(NodeName node) {
         return with(strikes.stream().filter(strike -> !strike.node.equals(node)));
     }
 
@@ -118,7 +118,7 @@ public record FailureHistory(
     }
 
     /** A service's outage accounts for the crashes since the last result. */
-    public FailureHistory excused() {
+    public FailureHistory withoutRecentCrashes() {
         return new FailureHistory(
                 crashes - streak.crashes,
                 initializationFailures,

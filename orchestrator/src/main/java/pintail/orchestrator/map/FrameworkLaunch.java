@@ -10,6 +10,6 @@ public record FrameworkLaunch(Program program, SortedMap<String, String> environ
     /** Leaves out the environment, which holds tokens. */
     @Override
     public String toString() {
-        return "Errand[" + program + "]";
+        return "FrameworkLaunch[" + program + "]";
     }
 }

@@ -8,7 +8,7 @@ import pintail.protocol.work.Program;
 import pintail.resourcemanager.view.Ask;
 
 /**
- * What a framework makes of one of its shares.
+ * The part of a share that only a framework has: what it was granted for, and what runs in it.
  *
  * @param ask the key of the ask that it was granted for
  * @param label what everyone sees it as, such as {@code container 7}
@@ -25,7 +25,7 @@ public record FrameworkShare(
         return new FrameworkShare(ask.key(), ask.kind(), ask.kind().isOffer() ? "offer" : "vacant", null, null);
     }
 
-    /** An errand can be large and hold secrets, and is of no use once its share has ended. */
+    /** A launch can be large and hold secrets, and is of no use once its share has ended. */
     FrameworkShare over() {
         return launch == null
                 ? this

@@ -5,7 +5,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.resourcemanager.view.Ask;
 
-/** What a framework wants and says of itself. {@code url}, {@code progress} and {@code note} are as in {@link FrameworkView}. */
+/**
+ * The shares that a framework asks for, and the status that it reports. {@code url}, {@code progress} and {@code note}
+ * are as in {@link FrameworkView}.
+ */
 public record FrameworkStatus(
         List<Ask> asks, String url, @Nullable Double progress, String note) {
     public static final FrameworkStatus NONE = new FrameworkStatus(List.of(), "", null, "");

@@ -4,7 +4,7 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
 
 /**
- * What a job's drivers last reported.
+ * A job's item counts, as its driver last reported them.
  *
  * @param driver the number of its live driver, or 0
  * @param reportVersion 0 until that driver has reported

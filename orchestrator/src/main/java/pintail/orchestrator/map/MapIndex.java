@@ -25,11 +25,14 @@ import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** Work, processes and nodes, indexed. One thread changes it, and any may read it. */
+/**
+ * The indexes of work, processes and nodes that {@link OrMap} and {@link PublishedMap} share. One thread changes it,
+ * and any may read it.
+ */
 public sealed class MapIndex permits OrMap, PublishedMap {
     final Index<WorkId, Work> works = new Index<>();
     final Index<NodeName, SchedulerNode> nodes = new Index<>();
-    private final Map<WorkId, Crew> crews = new ConcurrentHashMap<>();
+    private final Map<WorkId, WorkProcesses> byWork = new ConcurrentHashMap<>();
     private final Map<NodeName, Map<ShareId, WorkProcess>> liveByNode = new ConcurrentHashMap<>();
     private final AtomicInteger live = new AtomicInteger();
     volatile Policy policy = Policy.initial(Instant.EPOCH);
@@ -56,7 +59,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     /** A work's processes. */
-    private static final class Crew {
+    private static final class WorkProcesses {
         final Map<ShareId, WorkProcess> processes = new ConcurrentHashMap<>(2);
         final AtomicInteger live = new AtomicInteger();
     }
@@ -70,8 +73,8 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     public Optional<WorkProcess> find(ShareId id) {
-        Crew crew = crews.get(id.work());
-        return crew == null ? Optional.empty() : Optional.ofNullable(crew.processes.get(id));
+        WorkProcesses ofWork = byWork.get(id.work());
+        return ofWork == null ? Optional.empty() : Optional.ofNullable(ofWork.processes.get(id));
     }
 
     public Optional<SchedulerNode> find(NodeName name) {
@@ -92,14 +95,14 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     public List<WorkProcess> processesOf(WorkId work) {
-        Crew crew = crews.get(work);
-        return crew == null ? List.of() : inOrder(crew.processes);
+        WorkProcesses ofWork = byWork.get(work);
+        return ofWork == null ? List.of() : inOrder(ofWork.processes);
     }
 
     /** Looks no further than the first that meets the condition. */
     public boolean anyProcessOf(WorkId work, Predicate<WorkProcess> condition) {
-        Crew crew = crews.get(work);
-        return crew != null && crew.processes.values().stream().anyMatch(condition);
+        WorkProcesses ofWork = byWork.get(work);
+        return ofWork != null && ofWork.processes.values().stream().anyMatch(condition);
     }
 
     public int nodeCount() {
@@ -111,13 +114,13 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     public int liveCountOf(WorkId work) {
-        Crew crew = crews.get(work);
-        return crew == null ? 0 : crew.live.get();
+        WorkProcesses ofWork = byWork.get(work);
+        return ofWork == null ? 0 : ofWork.live.get();
     }
 
     public int endedCountOf(WorkId work) {
-        Crew crew = crews.get(work);
-        return crew == null ? 0 : crew.processes.size() - crew.live.get();
+        WorkProcesses ofWork = byWork.get(work);
+        return ofWork == null ? 0 : ofWork.processes.size() - ofWork.live.get();
     }
 
     public List<WorkProcess> liveOn(NodeName node) {
@@ -160,13 +163,13 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     final Stream<ShareId> shareIds() {
-        return crews.values().stream().flatMap(crew -> crew.processes.keySet().stream());
+        return byWork.values().stream().flatMap(ofWork -> ofWork.processes.keySet().stream());
     }
 
     final void index(WorkProcess process) {
-        Crew crew = crews.computeIfAbsent(process.id().work(), first -> new Crew());
-        WorkProcess before = crew.processes.put(process.id(), process);
-        count(crew, (process.live() ? 1 : 0) - (before != null && before.live() ? 1 : 0));
+        WorkProcesses ofWork = byWork.computeIfAbsent(process.id().work(), first -> new WorkProcesses());
+        WorkProcess before = ofWork.processes.put(process.id(), process);
+        count(ofWork, (process.live() ? 1 : 0) - (before != null && before.live() ? 1 : 0));
         Map<ShareId, WorkProcess> onNode =
                 liveByNode.computeIfAbsent(process.node(), node -> new ConcurrentHashMap<>());
         if (process.live()) {
@@ -176,9 +179,9 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         }
     }
 
-    private void count(Crew crew, int change) {
+    private void count(WorkProcesses ofWork, int change) {
         if (change != 0) {
-            crew.live.addAndGet(change);
+            ofWork.live.addAndGet(change);
             live.addAndGet(change);
         }
     }
@@ -196,10 +199,10 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** An offer ends and is forgotten in one change, so the published map last saw it live. */
     final void drop(ShareId id) {
-        Crew crew = crews.get(id.work());
-        WorkProcess gone = crew == null ? null : crew.processes.remove(id);
-        if (crew != null && gone != null && gone.live()) {
-            count(crew, -1);
+        WorkProcesses ofWork = byWork.get(id.work());
+        WorkProcess gone = ofWork == null ? null : ofWork.processes.remove(id);
+        if (ofWork != null && gone != null && gone.live()) {
+            count(ofWork, -1);
             requireNonNull(liveByNode.get(gone.node())).remove(id);
         }
     }
@@ -209,6 +212,6 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         if (liveCountOf(work) > 0) {
             processesOf(work).forEach(process -> drop(process.id()));
         }
-        crews.remove(work);
+        byWork.remove(work);
     }
 }

@@ -20,7 +20,10 @@ import pintail.protocol.WorkId;
 import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */
+/**
+ * The OR map: the orchestrator's record of all current work, processes and nodes, in the copy that only the writer's
+ * thread touches. It remembers what changed, to save and to publish.
+ */
 public final class OrMap extends MapIndex {
     private final Map<RequestKey, WorkId> byRequestKey = new HashMap<>();
     private final Map<WorkId, SortedSet<WorkId>> dependants = new HashMap<>();
@@ -28,8 +31,8 @@ public final class OrMap extends MapIndex {
     private long lastWorkId;
     private Touched touched = new Touched();
     private Touched significant = new Touched();
-    private SortedSet<WorkId> news = new TreeSet<>();
-    private SortedMap<WorkId, SortedSet<ShareId>> frameworkNews = new TreeMap<>();
+    private SortedSet<WorkId> changedWork = new TreeSet<>();
+    private SortedMap<WorkId, SortedSet<ShareId>> changedFrameworks = new TreeMap<>();
     private long puts;
     private boolean shutDown;
 
@@ -93,10 +96,10 @@ public final class OrMap extends MapIndex {
         note(work.withoutNeedlessEnvironment());
         indexLinks(work);
         significant.works.add(work.id());
-        news.add(work.id());
+        changedWork.add(work.id());
         puts++;
         if (work.workload() instanceof FrameworkWorkload) {
-            frameworkNews.putIfAbsent(work.id(), new TreeSet<>());
+            changedFrameworks.putIfAbsent(work.id(), new TreeSet<>());
         }
     }
 
@@ -106,16 +109,16 @@ public final class OrMap extends MapIndex {
     }
 
     /** For the frameworks' {@link CommitParticipant}: those that were put since the last call, or had these shares put. */
-    public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
-        SortedMap<WorkId, SortedSet<ShareId>> taken = frameworkNews;
-        frameworkNews = new TreeMap<>();
+    public SortedMap<WorkId, SortedSet<ShareId>> takeChangedFrameworks() {
+        SortedMap<WorkId, SortedSet<ShareId>> taken = changedFrameworks;
+        changedFrameworks = new TreeMap<>();
         return taken;
     }
 
     /** For the services' {@link CommitParticipant}: the work that was put since the last call. */
-    public SortedSet<WorkId> takeNews() {
-        SortedSet<WorkId> taken = news;
-        news = new TreeSet<>();
+    public SortedSet<WorkId> takeChangedWork() {
+        SortedSet<WorkId> taken = changedWork;
+        changedWork = new TreeSet<>();
         return taken;
     }
 
@@ -145,7 +148,7 @@ public final class OrMap extends MapIndex {
         significant.processes.add(process.id());
         puts++;
         if (process.frameworkShare() != null) {
-            frameworkNews
+            changedFrameworks
                     .computeIfAbsent(process.id().work(), first -> new TreeSet<>())
                     .add(process.id());
         }
@@ -199,8 +202,8 @@ public final class OrMap extends MapIndex {
         Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
         touched = new Touched();
         significant = new Touched();
-        news.clear();
-        frameworkNews.clear();
+        changedWork.clear();
+        changedFrameworks.clear();
         shutDown = false;
         return changes;
     }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.work.Role;
 
-/** The end of a job process that gets no more items, and is stopped only when it has none left. */
+/** Tells whether a job process is draining: it gets no more items, and is stopped only when it has none left. */
 public final class ProcessDrain {
     private ProcessDrain() {}
 
@@ -15,7 +15,7 @@ public final class ProcessDrain {
                 && deallocation.stop().equals(Deallocation.UNHURRIED);
     }
 
-    /** What the process's agent is to do about ending it, or null. It hears nothing of a retirement. */
+    /** What the process's agent is to do about ending it, or null. It is not told while the process drains. */
     public static ShareOrder.@Nullable Stop stopOrderOf(WorkProcess process) {
         Deallocation deallocation = process.deallocation();
         return deallocation == null || isUnderWay(process) ? null : deallocation.stop();

@@ -3,7 +3,7 @@ package pintail.orchestrator.map;
 import pintail.resourcemanager.view.Plan;
 
 /**
- * A plan on its way to the writer.
+ * A scheduler's plan that the writer has yet to check and apply.
  *
  * @param loadedAt the {@link OrMap#loadedAt} of the map that it was made for
  */

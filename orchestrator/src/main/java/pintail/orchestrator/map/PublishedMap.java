@@ -13,7 +13,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.service.ServiceName;
 
-/** The OR map as everyone but the writer sees it: only what is durable. */
+/** The read-only copy of the OR map, which any thread may use and which holds only what is durable. */
 public final class PublishedMap extends MapIndex {
     private final List<Consumer<Delta>> subscribers = new CopyOnWriteArrayList<>();
     private final Map<ShareId, ShareStatus.Usage> usage = new ConcurrentHashMap<>();

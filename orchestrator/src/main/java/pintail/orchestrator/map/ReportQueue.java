@@ -2,7 +2,7 @@ package pintail.orchestrator.map;
 
 import java.util.function.Consumer;
 
-/** The way to the writer for changes whose source will repeat them, so that one may be dropped. */
+/** Queues a change for the writer without waiting. It may be dropped, so its source must repeat it. */
 public interface ReportQueue {
     void offer(Consumer<OrMap> report);
 }

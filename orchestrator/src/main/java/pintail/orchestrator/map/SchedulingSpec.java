@@ -7,7 +7,7 @@ import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.resourcemanager.view.QueuePosition;
 
 /**
- * What work asks of the scheduler. Its needs include Pintail's own overhead.
+ * A work's resource needs, place in the queue and limits. Its needs include Pintail's own overhead.
  *
  * @param unwatchedLimit how long it may go on without its owner looking at it
  */
@@ -22,7 +22,7 @@ public record SchedulingSpec(
         return new SchedulingSpec(changed, position, processes, timeLimit, tolerance, unwatchedLimit);
     }
 
-    /** Whether a share that was given under {@code other} is sure to suit these terms too. */
+    /** Whether a share that was given under {@code other} is sure to suit this spec too. */
     public boolean placesLike(SchedulingSpec other) {
         return needs.equals(other.needs)
                 && position.pool().equals(other.position.pool())
@@ -30,7 +30,7 @@ public record SchedulingSpec(
     }
 
     /**
-     * The thresholds that {@code Health} holds a job to.
+     * The thresholds that {@code FailurePolicy} holds a job to.
      *
      * @param processFailures in all; if null, only failures in a row end the job
      */

@@ -9,7 +9,7 @@ import pintail.protocol.HostPort;
 import pintail.protocol.service.ServiceName;
 
 /**
- * What the services manager last said of the services that work needs.
+ * The availability and addresses of the services that a work needs, as the services manager last set them.
  *
  * @param addresses as they were when all were last available
  * @param obstacle why one is not available, or empty; anyone may read it

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
 
 /**
- * How far work has come towards its {@link Trigger}.
+ * The parts of a work's {@link Trigger} that are met, and those that are still pending.
  *
  * @param pending the prerequisites that have not ended yet
  * @param lastRun the work that a schedule last submitted

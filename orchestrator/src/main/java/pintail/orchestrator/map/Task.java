@@ -12,7 +12,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * What work runs, and in what working folder and environment.
+ * What a work runs, and in what working folder and environment.
  *
  * @param logParent the folder in which its log folder is made
  */

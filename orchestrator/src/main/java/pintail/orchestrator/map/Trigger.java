@@ -6,7 +6,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.service.ServiceName;
 
 /**
- * When work may start.
+ * The conditions for a work to start: prerequisites, a schedule and services.
  *
  * @param cron if set, the work never starts itself, but submits a copy of itself at each of these times
  * @param needs the services that must be available

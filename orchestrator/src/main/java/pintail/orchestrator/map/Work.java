@@ -49,12 +49,12 @@ public record Work(
         return workload().hasDriver() && status.progress().driver() == 0;
     }
 
-    /** Whether its ending is still open. */
+    /** Whether it has no outcome yet. */
     public boolean active() {
         return status.outcome() == null;
     }
 
-    /** Whether it is the scheduler's business. */
+    /** Whether the scheduler should place it. */
     public boolean runnable() {
         return active() && state().compareTo(WorkState.WaitingForServices) > 0;
     }
@@ -64,7 +64,7 @@ public record Work(
     }
 
     /** What it waits for, other than a share. */
-    public Optional<Wait> gateWait() {
+    public Optional<Wait> conditionWait() {
         return triggerWait()
                 .or(() -> services().available()
                         ? Optional.empty()

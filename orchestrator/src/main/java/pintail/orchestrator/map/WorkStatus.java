@@ -64,7 +64,7 @@ public record WorkStatus(
                 longer, outcome, waiting, logDirectory, lastProcess, progress, failures, conditions, frameworkStatus);
     }
 
-    public WorkStatus withEnding(WorkOutcome decided) {
+    public WorkStatus withOutcome(WorkOutcome decided) {
         return new WorkStatus(
                 steps, decided, "", logDirectory, lastProcess, progress, failures, conditions, frameworkStatus);
     }
@@ -98,7 +98,7 @@ public record WorkStatus(
                 steps, outcome, waiting, logDirectory, lastProcess, progress, changed, conditions, frameworkStatus);
     }
 
-    public WorkStatus withGate(StartConditions changed) {
+    public WorkStatus withConditions(StartConditions changed) {
         return new WorkStatus(
                 steps, outcome, waiting, logDirectory, lastProcess, progress, failures, changed, frameworkStatus);
     }

@@ -19,7 +19,7 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Asks an agent for something and waits for its reply. */
+/** Sends a request to an agent over the broker, and matches its reply. */
 public final class AgentRequests {
     private static final Logger LOG = LoggerFactory.getLogger(AgentRequests.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(25);
@@ -38,12 +38,12 @@ public final class AgentRequests {
     }
 
     public <T> CompletableFuture<T> ask(
-            NodeName node, Function<UUID, ToAgent> request, Class<T> answerType, Duration patience) {
+            NodeName node, Function<UUID, ToAgent> request, Class<T> answerType, Duration timeout) {
         UUID id = UUID.randomUUID();
         CompletableFuture<AgentReply> reply = new CompletableFuture<>();
         pending.put(id, new Pending(node, reply));
         messenger.send(QueueAddress.agent(node), request.apply(id));
-        return reply.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
+        return reply.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).handle((answered, failure) -> {
             pending.remove(id);
             LOG.debug(
                     "Node {} {} a request for {}",

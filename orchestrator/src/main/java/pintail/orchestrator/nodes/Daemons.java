@@ -17,7 +17,7 @@ import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.daemon.Loggers;
 
-/** Looks into the head and the agents while they run, and changes how much they log. */
+/** Collects the agents' diagnostics, and changes the log levels of the head and the agents. */
 public final class Daemons {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
@@ -32,17 +32,17 @@ public final class Daemons {
     }
 
     /** Asks the next {@code count} nodes all at once, and waits a few seconds at most. */
-    public List<NodeDiagnostics> checkups(@Nullable NodeName after, int count) {
+    public List<NodeDiagnostics> diagnostics(@Nullable NodeName after, int count) {
         List<CompletableFuture<NodeDiagnostics>> asked = (after == null
                         ? map.nodes()
                         : map.nodes().tailMap(after, false))
-                .values().stream().limit(count).map(this::checkup).toList();
+                .values().stream().limit(count).map(this::diagnose).toList();
         return asked.stream().map(CompletableFuture::join).toList();
     }
 
-    private CompletableFuture<NodeDiagnostics> checkup(SchedulerNode node) {
+    private CompletableFuture<NodeDiagnostics> diagnose(SchedulerNode node) {
         if (!node.up()) {
-            return CompletableFuture.completedFuture(checkup(node, null));
+            return CompletableFuture.completedFuture(diagnose(node, null));
         }
         Instant asked = clock.instant();
         return agents.ask(node.name(), ToAgent.Diagnose::new, NodeDiagnostics.Report.class, TIMEOUT)
@@ -53,10 +53,10 @@ public final class Daemons {
                                 asked,
                                 Duration.between(asked, clock.instant()),
                                 report.agent().clock())))
-                .handle((answer, silence) -> checkup(node, answer));
+                .handle((answer, silence) -> diagnose(node, answer));
     }
 
-    private static NodeDiagnostics checkup(SchedulerNode node, NodeDiagnostics.@Nullable Answer answer) {
+    private static NodeDiagnostics diagnose(SchedulerNode node, NodeDiagnostics.@Nullable Answer answer) {
         return new NodeDiagnostics(
                 node.name(),
                 node.up(),

@@ -20,7 +20,10 @@ import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.text.Refusal;
 
-/** Puts a question about a log folder to one node after another, since not every node need see the folder. */
+/**
+ * Sends a query about a log folder to one node after another until one answers, since not every node need see the
+ * folder.
+ */
 public final class FolderReaders {
     private static final int MAX_NODES_ASKED = 16;
 

@@ -24,7 +24,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.work.Constraint;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** What administrators do to nodes. */
+/** Handles administrators' requests to change, drain, resume and remove nodes. */
 public final class NodeController {
     private final MapWriter writer;
     private final Drains drains;

@@ -23,7 +23,9 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkFolder;
 
-/** Reaches a work's logs, results and stdin through an agent, because the head never opens a user's path. */
+/**
+ * Reads a work's logs and results, and feeds its stdin, through an agent, because the head never opens a user's path.
+ */
 public final class WorkFiles {
     private static final int MAX_INPUT_CHUNK_BYTES = 512 * 1024;
     private static final int MAX_TIMING_ROUNDS = 100;

@@ -28,7 +28,10 @@ import pintail.resourcemanager.pools.PoolValidationContext;
 import pintail.resourcemanager.pools.QueueImport;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** What administrators do to pools. An edit is checked and made in one step of the writer, so it is all or nothing. */
+/**
+ * Handles administrators' requests to create, change, delete and import quota pools. An edit is checked and made in one
+ * step of the writer, so it is all or nothing.
+ */
 public final class PoolController {
     /** The least memory in which a program can be expected to start. */
     private static final long MIN_PROGRAM = 4 * Sizes.MIB;

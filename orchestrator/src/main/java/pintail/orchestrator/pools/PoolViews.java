@@ -16,7 +16,10 @@ import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
 import pintail.resourcemanager.pools.PoolValidationContext;
 
-/** The pools at one moment. Their use is derived from the live shares, so an idle cluster shows none. */
+/**
+ * Builds the REST API's views of the pools at one moment. Their use is derived from the live shares, so an idle cluster
+ * shows none.
+ */
 public final class PoolViews {
     private final PoolTree tree;
     private final PoolValidationContext context;

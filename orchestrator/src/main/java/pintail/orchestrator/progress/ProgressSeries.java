@@ -31,7 +31,7 @@ final class ProgressSeries {
         points = Json.read(json, int[].class);
     }
 
-    /** Returns whether the counts are news. Each step of the job's age keeps one point, and a step doubles as needed. */
+    /** Returns whether the counts have changed. Each step of the job's age keeps one point, and a step doubles as needed. */
     synchronized boolean add(Duration age, ItemCounts counts) {
         int time = (int) Math.min(Integer.MAX_VALUE, age.toMillis() / TICK_MILLIS);
         int step = stepAt(time);
@@ -42,8 +42,8 @@ final class ProgressSeries {
         if (stale || time / step <= lastTime / step) {
             return false;
         }
-        boolean news = last < 0 ? counts.finished() > 0 : !holds(last, counts);
-        if (!news && last >= WIDTH && holds(last - WIDTH, counts)) {
+        boolean changed = last < 0 ? counts.finished() > 0 : !holds(last, counts);
+        if (!changed && last >= WIDTH && holds(last - WIDTH, counts)) {
             points[last] = time;
             return false;
         }
@@ -58,7 +58,7 @@ final class ProgressSeries {
         if (points.length > MAX_POINTS * WIDTH) {
             thin(step);
         }
-        return news;
+        return changed;
     }
 
     private boolean holds(int point, ItemCounts counts) {

@@ -7,7 +7,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import pintail.orchestrator.database.Database;
 import pintail.protocol.WorkId;
 
-/** The table of jobs' progress over time. */
+/** Reads and writes the table of jobs' progress over time. */
 public final class ProgressTable {
     private final Database database;
     private final JdbcClient sql;

@@ -7,8 +7,8 @@ import java.util.Optional;
 import pintail.protocol.api.Throughput;
 
 /**
- * How fast a job has been finishing items lately. Slow items that start together also end together, so the rate is
- * taken from one ending to another, across several of the pauses between them.
+ * Estimates a job's recent rate of items, and its time left. Slow items that start together also end together, so the
+ * rate is taken from one ending to another, across several of the pauses between them.
  *
  * @param underWay the seconds since the last ending that count towards the next
  */

@@ -27,8 +27,8 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkState;
 
 /**
- * Follows each job's progress in the publication. A curve is stored by the commit that completes its job, and now and
- * then while the job runs.
+ * Samples each job's item counts from the published map, for its progress chart and its rate. A series is stored by the
+ * commit that completes its job, and now and then while the job runs.
  */
 public final class Throughputs {
     public static final Duration SAMPLING = Duration.ofSeconds(1);
@@ -56,7 +56,7 @@ public final class Throughputs {
         rows.ofUnfinishedJobs().forEach((id, json) -> series.put(id, new ProgressSeries(json)));
     }
 
-    /** The same store, whose commits also take the curves of the jobs that they complete. */
+    /** The same store, whose commits also take the progress series of the jobs that they complete. */
     public Store alongside(Store store) {
         return new Store() {
             @Override
@@ -83,9 +83,9 @@ public final class Throughputs {
     }
 
     private void write(WorkId id) {
-        ProgressSeries progressSeries = series.get(id);
-        if (progressSeries != null && !progressSeries.isEmpty()) {
-            rows.save(id, progressSeries.json());
+        ProgressSeries ofJob = series.get(id);
+        if (ofJob != null && !ofJob.isEmpty()) {
+            rows.save(id, ofJob.json());
         }
     }
 
@@ -94,8 +94,8 @@ public final class Throughputs {
         for (Work work : map.works().values()) {
             if (work.isJob() && !work.completed()) {
                 work.status().reached(WorkState.Assigned).ifPresent(start -> {
-                    ProgressSeries progressSeries = series.computeIfAbsent(work.id(), id -> new ProgressSeries());
-                    if (progressSeries.add(
+                    ProgressSeries ofJob = series.computeIfAbsent(work.id(), id -> new ProgressSeries());
+                    if (ofJob.add(
                             Duration.between(start, now),
                             work.status().progress().counts())) {
                         unsaved.add(work.id());
@@ -135,7 +135,7 @@ public final class Throughputs {
         Instant end = status.reached(WorkState.Completed).orElseGet(clock::instant);
         List<Throughput.Point> points = new ArrayList<>(List.of(new Throughput.Point(start, 0, 0)));
         Optional.ofNullable(series.get(job.id())).or(() -> rows.find(job.id()).map(ProgressSeries::new)).stream()
-                .flatMap(progressSeries -> progressSeries.since(start).stream())
+                .flatMap(ofJob -> ofJob.since(start).stream())
                 // A sample can be newer than the job as it was read.
                 .filter(point -> point.at().isBefore(end) && point.done() + point.failed() <= counts.finished())
                 .forEach(points::add);

@@ -52,16 +52,16 @@ public final class AgentPublisher {
     private final HeartbeatPolicy heartbeatPolicy;
 
     /** The parts of an order that can change. */
-    private record Wish(@Nullable Deallocation deallocation, Launch.@Nullable Limits limits) {}
+    private record OrderState(@Nullable Deallocation deallocation, Launch.@Nullable Limits limits) {}
 
-    private record News(List<ShareOrder> orders, List<ShareId> removed) {
-        static final News NONE = new News(List.of(), List.of());
+    private record Changes(List<ShareOrder> orders, List<ShareId> removed) {
+        static final Changes NONE = new Changes(List.of(), List.of());
     }
 
     private static final class Session {
         final UUID id;
-        /** What the agent was last told of each share. */
-        final Map<ShareId, Wish> told = new HashMap<>();
+        /** What was last sent to the agent about each share. */
+        final Map<ShareId, OrderState> sent = new HashMap<>();
 
         long sequence;
         Instant behindSince = Instant.MAX;
@@ -96,7 +96,7 @@ public final class AgentPublisher {
     public void take(Delta delta) {
         delta.removed().nodes().forEach(sessions::remove);
         for (WorkProcess process : delta.processes()) {
-            // Most changes of a running share are its agent's or its driver's own news.
+            // Most changes of a running share are its agent's or its driver's own reports.
             if (!process.wanted() || process.observed().pid() == null || process.frameworkShare() != null) {
                 changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
                         .add(process.host().orElse(process.id()));
@@ -111,7 +111,7 @@ public final class AgentPublisher {
             Map.Entry<NodeName, List<ShareId>> next = nodes.next();
             nodes.remove();
             Optional.ofNullable(sessions.get(next.getKey()))
-                    .ifPresent(session -> sendIfNews(next.getKey(), session, newsOf(next.getValue(), session)));
+                    .ifPresent(session -> sendIfChanged(next.getKey(), session, changesOf(next.getValue(), session)));
         }
         return nodes.hasNext();
     }
@@ -129,7 +129,7 @@ public final class AgentPublisher {
                             : 0);
             sessions.put(node, session);
         } else if (isInStep(session, report.synced())) {
-            sendIfNews(node, session, News.NONE);
+            sendIfChanged(node, session, Changes.NONE);
             return;
         }
         // A report that comes sooner may have crossed the last snapshot.
@@ -142,7 +142,7 @@ public final class AgentPublisher {
 
     private void sendSnapshot(NodeName node, Session session, NodeReport report) {
         session.snapshotAt = clock.instant();
-        session.told.clear();
+        session.sent.clear();
         session.behindSince = Instant.MAX;
         Set<ShareId> reported = report.shares().stream().map(ShareStatus::id).collect(Collectors.toSet());
         // An order holds a whole environment, which a restarted head need not send again for each of 200,000 shares.
@@ -153,9 +153,9 @@ public final class AgentPublisher {
                         Collectors.mapping(WorkProcess::id, Collectors.toList())));
         List<ShareId> kept = requireNonNull(byKept.get(true));
         for (ShareId share : kept) {
-            session.told.put(share, new Wish(null, null));
+            session.sent.put(share, new OrderState(null, null));
         }
-        List<ShareOrder> orders = newsOf(requireNonNull(byKept.get(false)), session).orders;
+        List<ShareOrder> orders = changesOf(requireNonNull(byKept.get(false)), session).orders;
         session.intervals = heartbeatPolicy.ofAgents();
         messenger.send(
                 QueueAddress.agent(node),
@@ -174,41 +174,47 @@ public final class AgentPublisher {
         return Duration.between(session.behindSince, now).compareTo(TIMEOUT.plus(heartbeatPolicy.slack())) < 0;
     }
 
-    /** What the agent has yet to hear of these shares, which from now on counts as told. */
-    private News newsOf(List<ShareId> shares, Session session) {
+    /** What the agent has yet to hear of these shares, which from now on counts as sent. */
+    private Changes changesOf(List<ShareId> shares, Session session) {
         List<ShareOrder> orders = new ArrayList<>();
         List<ShareId> removed = new ArrayList<>();
         for (ShareId id : shares) {
             WorkProcess process = map.find(id).filter(WorkProcess::live).orElse(null);
             Work work = map.find(id.work()).orElse(null);
             if (process == null || work == null || !work.workload().managed() || process.vacant()) {
-                if (session.told.remove(id) != null) {
+                if (session.sent.remove(id) != null) {
                     removed.add(id);
                 }
                 continue;
             }
             // Only a framework's share is ever resized.
-            Wish wish = new Wish(
+            OrderState state = new OrderState(
                     process.deallocation(),
                     process.frameworkShare() == null ? null : launches.limitsOf(map, work, process));
-            if (!wish.equals(session.told.put(id, wish))) {
+            if (!state.equals(session.sent.put(id, state))) {
                 orders.add(launches.orderFor(map, work, process));
             }
         }
-        return new News(orders, removed);
+        return new Changes(orders, removed);
     }
 
-    /** A change of rhythm is news too. */
-    private void sendIfNews(NodeName node, Session session, News news) {
+    /** A change of the heartbeat intervals is sent too. */
+    private void sendIfChanged(NodeName node, Session session, Changes changes) {
         HeartbeatIntervals intervals = heartbeatPolicy.ofAgents();
-        if (!news.equals(News.NONE)
+        if (!changes.equals(Changes.NONE)
                 || !intervals.beat().equals(session.intervals.beat())
                 || isFarFrom(intervals.fullReport(), session.intervals.fullReport())) {
             session.intervals = intervals;
             messenger.send(
                     QueueAddress.agent(node),
                     new ToAgent.Orders(
-                            session.id, ++session.sequence, false, news.orders, news.removed, intervals, List.of()));
+                            session.id,
+                            ++session.sequence,
+                            false,
+                            changes.orders,
+                            changes.removed,
+                            intervals,
+                            List.of()));
         }
     }
 

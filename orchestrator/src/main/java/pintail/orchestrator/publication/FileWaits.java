@@ -14,7 +14,7 @@ import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Role;
 
-/** Says which of a work's processes wait for a file system, by their agents' latest heartbeats. */
+/** Finds the processes of a work that are blocked on a file system, by their agents' latest heartbeats. */
 public final class FileWaits {
     private FileWaits() {}
 

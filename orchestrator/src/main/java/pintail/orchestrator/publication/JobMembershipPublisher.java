@@ -26,7 +26,7 @@ import pintail.protocol.work.Role;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Tells each driver how its job's processes stand. Each roster is whole, so a lost one is mended by the next. */
+/** Sends each driver the list of its job's processes. Each list is complete, so the next makes up for a lost one. */
 public final class JobMembershipPublisher {
     private static final int ENDED_PROCESSES_LISTED = 100;
 
@@ -36,7 +36,7 @@ public final class JobMembershipPublisher {
     private final InstantSource clock;
     private final Map<WorkId, Sent> sent = new HashMap<>();
 
-    /** The jobs with a process that has come, gone or been told to stop since their last roster. */
+    /** The jobs with a process that has come, gone or been told to stop since their last membership was sent. */
     private final Set<WorkId> behind = new LinkedHashSet<>();
 
     private long version;
@@ -56,15 +56,15 @@ public final class JobMembershipPublisher {
         delta.processes().stream()
                 .filter(process -> !process.wanted())
                 .forEach(process -> behind.add(process.id().work()));
-        delta.touchedWork().forEach(this::offer);
+        delta.touchedWork().forEach(this::sendIfDue);
     }
 
     /** Call it every second. */
     public void catchUp() {
-        List.copyOf(behind).forEach(this::offer);
+        List.copyOf(behind).forEach(this::sendIfDue);
     }
 
-    private void offer(WorkId id) {
+    private void sendIfDue(WorkId id) {
         Work job = map.find(id)
                 .filter(work ->
                         work.workload().hasDriver() && work.status().progress().reportVersion() > 0)
@@ -74,7 +74,7 @@ public final class JobMembershipPublisher {
             return;
         }
         Sent last = sent.get(id);
-        if (last != null && hasNews(job, last)) {
+        if (last != null && hasChanged(job, last)) {
             behind.add(id);
         }
         HeartbeatIntervals intervals = heartbeatPolicy.ofDriver(id);
@@ -92,7 +92,7 @@ public final class JobMembershipPublisher {
     }
 
     /** A driver that is stopping waits to hear that its last report has come. */
-    private boolean hasNews(Work job, Sent last) {
+    private boolean hasChanged(Work job, Sent last) {
         return job.status().lastProcess() != last.lastProcess
                 || map.find(new ShareId(job.id(), last.driver))
                         .filter(WorkProcess::wanted)
@@ -106,7 +106,7 @@ public final class JobMembershipPublisher {
     }
 
     private void send(Work job, HeartbeatIntervals intervals) {
-        // Before the processes, so that none with an old address seems active under the news of new ones.
+        // Before the processes, so that none with an old address seems active when the driver hears of new ones.
         JobMembership.Services services = servicesOf(job);
         List<WorkProcess> processes = map.processesOf(job.id());
         WorkProcess driver = processes.stream()
@@ -119,7 +119,7 @@ public final class JobMembershipPublisher {
         List<WorkProcess> workers = processes.stream()
                 .filter(process -> process.role() == Role.WORKER)
                 .toList();
-        // Only a crash need be named: the roster's highest number says that the others have gone.
+        // Only a crash need be named: the membership's highest number says that the others have gone.
         List<WorkProcess> crashed =
                 workers.stream().filter(WorkProcess::crashed).toList();
         List<JobMembership.Member> members = Stream.concat(

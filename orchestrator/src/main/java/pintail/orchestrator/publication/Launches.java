@@ -22,7 +22,7 @@ import pintail.protocol.work.UserContext;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 
-/** Writes the order that starts or stops a share. */
+/** Builds the order that tells an agent to start or stop a share. */
 public final class Launches {
     private final CgroupSupervisor cgroups;
     private final StopGraces graces;

@@ -12,7 +12,7 @@ import pintail.protocol.options.WorkOption;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A work's options as the REST API shows them: with no value of a variable, and none that looks like a secret. */
+/** Builds the REST API's view of a work's options, without the values of variables or any that looks like a secret. */
 public final class Specifications {
     private static final String HIDDEN = "***";
 

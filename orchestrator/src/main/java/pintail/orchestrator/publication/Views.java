@@ -36,7 +36,7 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.QueuePosition;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The map's values as the REST API shows them: with no environment and no credential. */
+/** Builds the REST API's views of work, processes and nodes, which hold no environment and no credential. */
 public final class Views {
     private Views() {}
 
@@ -140,7 +140,7 @@ public final class Views {
         boolean served = processes.stream().anyMatch(process -> process.role() == Role.WORKER && process.live());
         return served
                 ? ""
-                : work.gateWait()
+                : work.conditionWait()
                         .filter(wait -> work.status().waiting().isEmpty())
                         .map(Wait::reason)
                         .orElse(work.status().waiting());

@@ -29,7 +29,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkFolder;
 
-/** All work, for readers: from the published map while it is there, and from the store after it is pruned. */
+/** Finds work for readers: in the published map while it is there, and in the store after it is pruned. */
 public final class WorkCatalog {
     private final PublishedMap map;
     private final SqlStore store;
@@ -133,7 +133,7 @@ public final class WorkCatalog {
         return Views.of(work, processesOf(work.id()), map::usageOf, clock.instant(), reader.seesInside(work));
     }
 
-    /** Answers true as soon as the work is completed, or false after {@code patience}. */
+    /** Answers true as soon as the work is completed, or false after {@code timeout}. */
     public CompletableFuture<Boolean> completion(WorkId id, Duration timeout) {
         Waiter waiter = new Waiter(new CompletableFuture<>());
         waiters.compute(id, (key, others) -> {

@@ -13,7 +13,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 
-/** Cancels work that was to last only as long as its owner keeps looking at it. */
+/** Cancels work that was submitted with {@code cancel_unwatched} once its owner stops polling it. */
 public final class ClientWatchdog {
     private final HeartbeatTracker<WorkId> heartbeats = new HeartbeatTracker<>();
     private final PublishedMap published;
@@ -26,7 +26,7 @@ public final class ClientWatchdog {
         this.accounting = accounting;
     }
 
-    public void looked(UserName user, Work work) {
+    public void notePolled(UserName user, Work work) {
         if (user.equals(work.user())) {
             heartbeats.heardFrom(work.id());
         }

@@ -6,8 +6,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
- * How long each of many parties has been silent. Time is counted in ticks that really ran, so a head that was paused,
- * restarted or cut off from its broker gives everyone their full time to be heard.
+ * Tracks the time since each of many senders was last heard from. Time is counted in ticks that really ran, so a head
+ * that was paused, restarted or cut off from its broker gives everyone their full time to be heard.
  */
 public final class HeartbeatTracker<K> {
     public static final Duration TICK = Duration.ofSeconds(1);

@@ -31,10 +31,10 @@ final class NodeLivenessMonitor {
     private final PublishedMap map;
     private final Duration timeout;
 
-    /** Ticks for which the patience of a mass silence still holds. */
+    /** Ticks for which the longer timeout of a mass outage still applies. */
     private long grace;
 
-    private int lastFading;
+    private int lastLate;
 
     NodeLivenessMonitor(PublishedMap map, Settings settings) {
         this.map = map;
@@ -59,24 +59,24 @@ final class NodeLivenessMonitor {
         heartbeats.forgetUnless(node -> map.find(node).isPresent());
         starting.keySet().forEach(node -> starting.computeIfPresent(node, (same, left) -> left > 1 ? left - 1 : null));
         Duration half = timeout.dividedBy(2);
-        List<NodeName> fading = new ArrayList<>();
+        List<NodeName> late = new ArrayList<>();
         int watched = 0;
         for (SchedulerNode node : map.nodes().values()) {
             if (node.up() || map.hasLiveOn(node.name())) {
                 watched++;
                 if (heartbeats.tick(node.name()).compareTo(half) > 0) {
-                    fading.add(node.name());
+                    late.add(node.name());
                 }
             }
         }
-        boolean mass = fading.size() >= MASS_SILENCE && 2 * fading.size() > watched;
+        boolean mass = late.size() >= MASS_SILENCE && 2 * late.size() > watched;
         // Thousands of nodes take a while to come back, and the last must not be given up while others still do.
-        boolean returning = grace > 0 && fading.size() < lastFading;
+        boolean returning = grace > 0 && late.size() < lastLate;
         grace = mass || returning ? timeout.dividedBy(HeartbeatTracker.TICK) : Math.max(0, grace - 1);
-        lastFading = fading.size();
+        lastLate = late.size();
         Duration limit = grace > 0 ? timeout.multipliedBy(MASS_OUTAGE_TIMEOUT_FACTOR) : timeout;
         SortedMap<NodeName, String> lost = new TreeMap<>();
-        fading.stream()
+        late.stream()
                 .filter(node -> heartbeats.of(node).compareTo(limit) > 0 && !starting.containsKey(node))
                 .forEach(node -> lost.put(node, "node " + node + " was silent for " + Durations.format(limit)));
         return lost;

@@ -17,8 +17,9 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.Role;
 
 /**
- * Finds the drivers and job processes that live and say nothing, or never made contact. Silence counts only while it
- * cannot be someone else's: the node must be heard, and for a job process its driver too, and no file system may block it.
+ * Finds the drivers and job processes that run but have stopped reporting, or never made contact. Silence counts only
+ * while it cannot be someone else's: the node must be heard, and for a job process its driver too, and no file system
+ * may block it.
  */
 final class ProcessLivenessMonitor {
 
@@ -71,13 +72,13 @@ final class ProcessLivenessMonitor {
                                 .isPresent();
                 for (WorkProcess process : map.processesOf(job.id())) {
                     // With no driver, one that is leaving has nobody to work for, and may be in the new driver's way.
-                    boolean audible =
+                    boolean expectedToReport =
                             process.role() == Role.DRIVER || driverHeard || (job.lacksDriver() && !process.wanted());
                     if (map.usageOf(process).waitsForFiles()) {
                         // Its successor would wait for the same file system.
                         heartbeatTracker.heardFrom(process.id());
                     } else if (process.live()
-                            && audible
+                            && expectedToReport
                             && isRecent.test(nodes.silenceOf(process.node()))
                             && heartbeatTracker.tick(process.id(), stride).compareTo(timeout) > 0) {
                         silent.add(process.id());

@@ -30,8 +30,8 @@ import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 
 /**
- * The head's side of its conversations with agents and drivers: it hears their reports, tells them what is wanted, and
- * notices their silence. It has no thread of its own, so it also runs in a simulation.
+ * Passes agents' and drivers' reports to the supervisors, sends them the map's changes, and checks their heartbeats. It
+ * has no thread of its own, so it also runs in a simulation.
  */
 public final class ReportRouter {
     /** Far above any real count, and low enough for sums never to overflow. */
@@ -45,14 +45,14 @@ public final class ReportRouter {
     private final Executor publishing;
     private final Messenger messenger;
     private final AgentPublisher agents;
-    private final JobMembershipPublisher rosters;
+    private final JobMembershipPublisher memberships;
     private final NodeLivenessMonitor nodes;
     private final ProcessLivenessMonitor processes;
     private final Duration processTimeout;
     private boolean flushing;
 
     /** How this head reaches the others. */
-    public record Line(Messenger messenger, TokenSigner signer, long epoch) {}
+    public record Channel(Messenger messenger, TokenSigner signer, long epoch) {}
 
     /** {@code publishing} must run its tasks one at a time, in order. */
     public ReportRouter(
@@ -60,29 +60,29 @@ public final class ReportRouter {
             Supervisors supervisors,
             ReportQueue writer,
             Executor publishing,
-            Line line,
+            Channel channel,
             Settings settings,
             InstantSource clock) {
         this.published = published;
         this.supervisors = supervisors;
         this.writer = writer;
         this.publishing = publishing;
-        messenger = line.messenger();
+        messenger = channel.messenger();
         HeartbeatPolicy heartbeatPolicy = new HeartbeatPolicy(published, settings);
         agents = new AgentPublisher(
                 published,
-                new Launches(supervisors.cgroups(), supervisors.graces(), line.signer()),
+                new Launches(supervisors.cgroups(), supervisors.graces(), channel.signer()),
                 messenger,
-                line.epoch(),
+                channel.epoch(),
                 heartbeatPolicy,
                 clock);
         nodes = new NodeLivenessMonitor(published, settings);
         processTimeout = settings.duration(Setting.PROCESS_TIMEOUT);
         processes = new ProcessLivenessMonitor(published, nodes, heartbeatPolicy, processTimeout);
-        rosters = new JobMembershipPublisher(published, messenger, heartbeatPolicy, clock);
+        memberships = new JobMembershipPublisher(published, messenger, heartbeatPolicy, clock);
         published.subscribe(delta -> publishing.execute(() -> {
             agents.take(delta);
-            rosters.take(delta);
+            memberships.take(delta);
             if (!flushing) {
                 flush();
             }
@@ -114,11 +114,11 @@ public final class ReportRouter {
         nodes.expect(node);
     }
 
-    /** A heartbeat reaches the writer only if it has news. */
+    /** A heartbeat reaches the writer only if it would change the map. */
     private void take(NodeName node, NodeReport report) {
         nodes.heardFrom(node);
         report.shares().forEach(share -> published.noteUsage(share.id(), share.usage()));
-        if (AgentReports.isNews(published, node, report)) {
+        if (AgentReports.changesMap(published, node, report)) {
             writer.offer(map -> supervisors.agents().take(map, node, report));
         }
         publishing.execute(() -> agents.take(node, report));
@@ -162,7 +162,7 @@ public final class ReportRouter {
         if (!messenger.connected()) {
             return;
         }
-        publishing.execute(rosters::catchUp);
+        publishing.execute(memberships::catchUp);
         nodes.tick()
                 .forEach((node, why) -> writer.offer(map -> supervisors.agents().lose(map, node, why)));
         processes

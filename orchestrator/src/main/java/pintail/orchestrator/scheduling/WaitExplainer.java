@@ -82,7 +82,7 @@ public final class WaitExplainer {
             return CompletableFuture.completedFuture(Wait.never(Wait.Kind.RESTORE, "it is " + StartConditions.HELD));
         }
         return FileWaits.of(work, map.processesOf(work.id()), map::usageOf)
-                .or(work::gateWait)
+                .or(work::conditionWait)
                 .map(CompletableFuture::completedFuture)
                 .orElseGet(() -> scheduling.ask(planner -> planner.why(work.id())));
     }
@@ -102,8 +102,8 @@ public final class WaitExplainer {
         }
         return lastingObstacle(draft)
                 .or(() -> draft.with(draft.status()
-                                .withGate(draft.status().conditions().withPending(unfinished)))
-                        .gateWait())
+                                .withConditions(draft.status().conditions().withPending(unfinished)))
+                        .conditionWait())
                 .map(CompletableFuture::completedFuture)
                 .orElseGet(() -> scheduling.ask(planner -> planner.dryRun(draft)));
     }

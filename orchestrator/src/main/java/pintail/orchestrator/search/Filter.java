@@ -7,7 +7,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
 import pintail.protocol.work.WorkKind;
 
-/** Which work a search wants. The {@code words} are in lower case. */
+/** The conditions of a search. The {@code words} are in lower case. */
 public record Filter(
         List<String> words,
         @Nullable WorkKind kind,

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import pintail.protocol.WorkId;
 
-/** A match's place in a sort: by a number or by the bytes of a text, and then by its id. */
+/** The sort key of a search's match: a number or the bytes of a text, and then its id. */
 public final class Rank {
     static final Comparator<Rank> ASCENDING = (one, other) -> {
         int order = one.number == other.number

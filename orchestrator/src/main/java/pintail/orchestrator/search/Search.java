@@ -19,7 +19,7 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkKind;
 
-/** A valid {@link WorkQuery}. */
+/** A validated {@link WorkQuery}: its filter, order and page. */
 public record Search(Filter filter, Sort sort, boolean descending, long offset, int limit) {
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1000;

@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Some consecutive matches. {@code total} counts them all. */
+/** One page of the matches of a search. {@code total} counts them all. */
 public record SearchPage(long total, List<Rank> ranks) {
     public static final SearchPage NOTHING = new SearchPage(0, List.of());
 

@@ -7,7 +7,7 @@ import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
-/** Where work stands for a search. The store keeps its code, by which it also sorts. */
+/** The coarse state of work that a search filters by. The store keeps its code, by which it also sorts. */
 public enum SearchStage {
     SUCCEEDED(0),
     CANCELED(1),

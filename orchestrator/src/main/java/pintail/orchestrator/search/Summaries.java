@@ -16,7 +16,7 @@ import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
 
-/** The table in which completed work is searched. */
+/** Stores and searches the summaries of completed work. */
 public final class Summaries {
     /** A row holds a kind's place here. */
     static final List<WorkKind> KINDS =

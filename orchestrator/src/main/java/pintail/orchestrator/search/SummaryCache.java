@@ -16,8 +16,8 @@ import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
 
 /**
- * The table of summaries in memory, from the first search on and while it is small enough. H2 takes ten microseconds a
- * row to scan it, and every open page repeats its search.
+ * Caches the table of summaries in memory, from the first search on and while it is small enough. H2 takes ten
+ * microseconds a row to scan it, and every open page repeats its search.
  */
 final class SummaryCache {
     /** With this many changes since the last search, nobody is searching. */

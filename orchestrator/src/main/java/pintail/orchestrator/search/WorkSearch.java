@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.WorkId;
 
-/** Merges the live matches, whose counts only the publication has, with the completed ones in the store. */
+/**
+ * Runs a search: merges the live matches, whose counts only the published map has, with the completed ones in the
+ * store.
+ */
 public final class WorkSearch {
     private final PublishedMap map;
     private final Summaries completed;

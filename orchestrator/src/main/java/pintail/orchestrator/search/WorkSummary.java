@@ -3,7 +3,7 @@ package pintail.orchestrator.search;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
 
-/** What a search sees of work, which is only what every user may see. */
+/** The fields of work that a search can match and sort by, which are only those that every user may see. */
 public interface WorkSummary {
     WorkId id();
 

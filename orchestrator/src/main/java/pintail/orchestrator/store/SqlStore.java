@@ -35,7 +35,7 @@ import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The OR map's tables, which are also the history of completed work. */
+/** Stores the OR map in SQL tables, which are also the history of completed work. */
 public final class SqlStore implements Store {
     private static final String WORK =
             "select id, uuid, owner, request_key, spec, status from work join work_spec on work_id = id ";

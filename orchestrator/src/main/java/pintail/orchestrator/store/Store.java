@@ -9,7 +9,7 @@ import pintail.protocol.WorkId;
 import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** Where the OR map is durable. */
+/** Loads and durably saves the OR map. */
 public interface Store {
     record Loaded(
             List<Work> works, List<WorkProcess> processes, List<SchedulerNode> nodes, Policy policy, long lastWorkId) {}

@@ -22,7 +22,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
-/** The part of the state supervisor that takes what agents say of their nodes and shares. */
+/** Applies agents' reports on their nodes and shares to the OR map. */
 public final class AgentReports {
 
     /** Bounds the record of a job that runs for weeks and is preempted all along. */
@@ -39,7 +39,7 @@ public final class AgentReports {
     }
 
     /** Whether the report would change the map; most heartbeats would not. */
-    public static boolean isNews(MapIndex map, NodeName node, NodeReport report) {
+    public static boolean changesMap(MapIndex map, NodeName node, NodeReport report) {
         return !map.find(node).equals(Optional.of(reported(map, node, report)))
                 || report.shares().stream()
                         .anyMatch(status -> changedProcess(map, node, status).isPresent());
@@ -64,9 +64,9 @@ public final class AgentReports {
     }
 
     public void take(OrMap map, NodeName node, NodeReport report) {
-        SchedulerNode machine = reported(map, node, report);
-        if (!map.find(node).equals(Optional.of(machine))) {
-            map.put(machine);
+        SchedulerNode latest = reported(map, node, report);
+        if (!map.find(node).equals(Optional.of(latest))) {
+            map.put(latest);
         }
         report.shares()
                 .forEach(status -> changedProcess(map, node, status).ifPresent(process -> take(map, process, status)));
@@ -74,7 +74,7 @@ public final class AgentReports {
 
     /** Marks a node down and gives up its shares. If it returns, its agent kills them. */
     public void lose(OrMap map, NodeName node, String why) {
-        map.find(node).filter(SchedulerNode::up).ifPresent(machine -> map.put(NodeLifecycle.lost(machine)));
+        map.find(node).filter(SchedulerNode::up).ifPresent(known -> map.put(NodeLifecycle.lost(known)));
         ShareStatus.End lost = new ShareStatus.End(ShareStatus.Cause.LOST, null, why);
         for (WorkProcess listed : map.liveOn(node)) {
             WorkProcess process = map.find(listed.id()).orElseThrow();

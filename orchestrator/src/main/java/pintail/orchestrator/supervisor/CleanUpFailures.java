@@ -17,8 +17,8 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkerExitCode;
 
 /**
- * Keeps a job from plain success when a process could not clean up. UIMA consumers and stream workers may hold the
- * output of finished items until then.
+ * Downgrades a job's success when one of its processes could not clean up. UIMA consumers and stream workers may hold
+ * the output of finished items until then.
  */
 final class CleanUpFailures {
     private CleanUpFailures() {}
@@ -65,8 +65,8 @@ final class CleanUpFailures {
                 .filter(any -> died);
     }
 
-    /** The ending that a work has once all its processes have ended. */
-    static WorkOutcome judged(Work work, WorkOutcome outcome) {
+    /** The outcome that a work has once all its processes have ended. */
+    static WorkOutcome finalOutcome(Work work, WorkOutcome outcome) {
         FailedCleanUp failure = work.status().failures().failedCleanUp();
         if (failure == null) {
             return outcome;

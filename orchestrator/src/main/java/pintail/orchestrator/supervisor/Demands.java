@@ -15,7 +15,7 @@ import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.Share;
 
-/** Says in the resource manager's terms what work wants and holds. */
+/** Converts work and its processes into the resource manager's demands and shares. */
 public final class Demands {
     /** Everyone may ask why work waits, so this leaves out what the process said, which its owner has as its reason. */
     private static final String AVOIDED = "one of its processes failed to start there";

@@ -19,8 +19,9 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
- * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move,
- * reservations and frameworks' programs run to their end, and the services manager moves instances. Only a deadline or an eviction stops anything sooner.
+ * Drains a node without failing its work. Job processes finish the items that they have begun, drivers then move,
+ * reservations and frameworks' programs run to their end, and the services manager moves instances. Only a deadline or
+ * an eviction stops anything sooner.
  */
 public final class Drains {
     private final StateAccounting accounting;

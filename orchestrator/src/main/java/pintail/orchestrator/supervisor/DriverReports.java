@@ -17,7 +17,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Share;
 
-/** The part of the state supervisor that takes what drivers say of their jobs. */
+/** Applies drivers' reports on their jobs to the OR map. */
 public final class DriverReports {
     /** A driver runs as its user, so what it says is bounded before it is stored. */
     private static final int MAX_REASON_LENGTH = 2000;
@@ -93,7 +93,7 @@ public final class DriverReports {
                     process,
                     new Share.Activity(progress.initialized(), progress.itemsHeld(), progress.investedMillis()));
             if (ProcessDrain.isUnderWay(process) && progress.drained()) {
-                accounting.retire(map, map.find(process.id()).orElseThrow());
+                accounting.stopDrained(map, map.find(process.id()).orElseThrow());
             }
         }
     }

@@ -32,7 +32,10 @@ import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** Judges the failures of a work's processes: it tries again, keeps the work off a node, caps it, or ends it. */
+/**
+ * Decides what follows when a work's process fails: another try, avoiding the node, a cap on its processes, or the
+ * work's end.
+ */
 public final class FailurePolicy {
     private static final int MAX_CRASHES_IN_A_ROW = 20;
 
@@ -40,9 +43,9 @@ public final class FailurePolicy {
     private static final int FIRST_TRIES = 3;
 
     /** Longer than it takes, by default, to find that a service has failed. */
-    private static final Duration REPRIEVE = Duration.ofSeconds(30);
+    private static final Duration SERVICE_GRACE = Duration.ofSeconds(30);
 
-    private static final String REPRIEVED =
+    private static final String WAITS_FOR_SERVICE =
             "its processes keep dying, so it waits to see whether a service is to blame";
 
     private final StateAccounting accounting;
@@ -63,7 +66,7 @@ public final class FailurePolicy {
     void ended(OrMap map, WorkProcess process) {
         Work work = map.get(process.id().work());
         boolean driver = process.role() == Role.DRIVER;
-        FailureHistory failureHistory = work.status().failures();
+        FailureHistory history = work.status().failures();
         ShareStatus.End end = process.observed().end();
         if (end != null && end.cause() == ShareStatus.Cause.EXCESS_LOG) {
             // Each successor would write as much again.
@@ -80,9 +83,9 @@ public final class FailurePolicy {
                 || (process.crashed() && !driver && !process.activity().initialized())) {
             failedToStart(map, work, process);
         } else if (driver && (process.crashed() || quitUnasked(process))) {
-            judge(map, work, failureHistory.afterDriverFailure(), process);
+            applyLimits(map, work, history.afterDriverFailure(), process);
         } else if (process.crashed() && !timedOut(process)) {
-            judge(map, work, failureHistory.afterCrash(), process);
+            applyLimits(map, work, history.afterCrash(), process);
         }
     }
 
@@ -109,7 +112,7 @@ public final class FailurePolicy {
             SuspectNodes.failedToLaunch(map, process);
         }
         FailureHistory before = work.status().failures();
-        FailureHistory after = before.striking(process.node(), reasonOf(process), clock.instant());
+        FailureHistory after = before.withStrikeOn(process.node(), reasonOf(process), clock.instant());
         boolean elsewhere = fitsWithoutStruckNodes(map, work, after);
         if (!elsewhere || before.strikeOn(process.node()).isEmpty()) {
             after = process.role() == Role.DRIVER
@@ -117,7 +120,7 @@ public final class FailurePolicy {
                     : after.afterInitializationFailure(workersOf(map, work));
         }
         boolean saidWhy = neverLaunched || process.state() == ProcessState.FailedInitialization;
-        boolean hopeless = saidWhy
+        boolean giveUp = saidWhy
                 ? !elsewhere || after.strikes().size() >= FIRST_TRIES
                 : !killedFromOutside(process) && after.initializationFailures() >= FIRST_TRIES;
         boolean folderLost = process.role() == Role.DRIVER
@@ -125,10 +128,10 @@ public final class FailurePolicy {
                 && work.folder()
                         .filter(folder -> folder.isLostBy(reasonOf(process)))
                         .isPresent();
-        if (hopeless && folderLost) {
+        if (giveUp && folderLost) {
             String why = "its new driver cannot start: " + reasonOf(process);
             accounting.end(map, work.id(), WorkOutcome.of(Completion.DriverInitializationFailure, why));
-        } else if (hopeless && !hasWorked(work)) {
+        } else if (giveUp && !hasWorked(work)) {
             accounting.end(
                     map,
                     work.id(),
@@ -138,19 +141,19 @@ public final class FailurePolicy {
                                     ? reasonOf(process)
                                     : "a job process died before it was initialized: " + reasonOf(process)));
         } else if (elsewhere) {
-            judge(map, work, after, process);
+            applyLimits(map, work, after, process);
         } else {
             FailureHistory paused = neverLaunched
                     ? after.pausingFor(after.strikeOn(process.node()).orElseThrow(), clock.instant())
                     : after;
-            judge(map, work, paused.avoidingNoNode(), process);
+            applyLimits(map, work, paused.avoidingNoNode(), process);
         }
     }
 
-    private boolean fitsWithoutStruckNodes(OrMap map, Work work, FailureHistory failureHistory) {
+    private boolean fitsWithoutStruckNodes(OrMap map, Work work, FailureHistory history) {
         List<SchedulerNode> others = map.nodes().values().stream()
                 .filter(node ->
-                        node.inService() && failureHistory.strikeOn(node.name()).isEmpty())
+                        node.inService() && history.strikeOn(node.name()).isEmpty())
                 .toList();
         return !others.isEmpty()
                 && new Feasibility(map.policy(), schedulerSettings, others, clock.instant())
@@ -169,45 +172,43 @@ public final class FailurePolicy {
                 .count();
     }
 
-    private void judge(OrMap map, Work work, FailureHistory failureHistory, WorkProcess last) {
-        map.put(work.with(work.status().with(failureHistory)));
+    private void applyLimits(OrMap map, Work work, FailureHistory history, WorkProcess last) {
+        map.put(work.with(work.status().with(history)));
         SchedulingSpec.Tolerance tolerance = work.spec().scheduling().tolerance();
         Integer maxCrashes = tolerance.processFailures();
-        if (failureHistory.streak().driverFailures() > driverRestarts) {
+        if (history.streak().driverFailures() > driverRestarts) {
             end(
                     map,
                     last,
                     Completion.DriverProcessFailed,
-                    inARow(failureHistory.streak().driverFailures(), "driver"));
-        } else if (maxCrashes == null && failureHistory.streak().crashes() >= MAX_CRASHES_IN_A_ROW) {
-            endForCrashes(map, last, inARow(failureHistory.streak().crashes(), "process"));
-        } else if (maxCrashes != null && failureHistory.crashes() >= maxCrashes) {
-            endForCrashes(map, last, Counts.of(failureHistory.crashes(), "process") + " failed, which is its limit");
-        } else if (failureHistory.initializationFailures() >= tolerance.initializationFailures()
-                && failureHistory.survivors() == 0) {
+                    inARow(history.streak().driverFailures(), "driver"));
+        } else if (maxCrashes == null && history.streak().crashes() >= MAX_CRASHES_IN_A_ROW) {
+            endForCrashes(map, last, inARow(history.streak().crashes(), "process"));
+        } else if (maxCrashes != null && history.crashes() >= maxCrashes) {
+            endForCrashes(map, last, Counts.of(history.crashes(), "process") + " failed, which is its limit");
+        } else if (history.initializationFailures() >= tolerance.initializationFailures() && history.survivors() == 0) {
             end(
                     map,
                     last,
                     Completion.ProcessInitializationFailure,
-                    Counts.of(failureHistory.initializationFailures(), "process")
-                            + " failed to initialize, and none is left");
+                    Counts.of(history.initializationFailures(), "process") + " failed to initialize, and none is left");
         }
     }
 
-    /** Workers die of a service's outage before anyone knows of it, so a job that needs one gets a reprieve first. */
+    /** Workers die of a service's outage before anyone knows of it, so a job that needs one is paused first, to see whether the service has failed. */
     private void endForCrashes(OrMap map, WorkProcess last, String summary) {
         Work job = map.get(last.id().work());
-        FailureHistory failureHistory = job.status().failures();
-        Optional<FailureBackoff.Pause> reprieve = Optional.ofNullable(failureHistory.pause())
-                .filter(pause -> pause.reason().equals(REPRIEVED));
+        FailureHistory history = job.status().failures();
+        Optional<FailureBackoff.Pause> grace = Optional.ofNullable(history.pause())
+                .filter(pause -> pause.reason().equals(WAITS_FOR_SERVICE));
         if (job.spec().trigger().needs().isEmpty()
-                || reprieve.filter(pause -> !clock.instant().isBefore(pause.until()))
+                || grace.filter(pause -> !clock.instant().isBefore(pause.until()))
                         .isPresent()) {
             end(map, last, Completion.ProcessFailure, summary);
-        } else if (reprieve.isEmpty()) {
+        } else if (grace.isEmpty()) {
             map.put(job.with(job.status()
-                    .with(failureHistory.with(
-                            new FailureBackoff.Pause(clock.instant().plus(REPRIEVE), REPRIEVED)))));
+                    .with(history.with(
+                            new FailureBackoff.Pause(clock.instant().plus(SERVICE_GRACE), WAITS_FOR_SERVICE)))));
         }
     }
 
@@ -232,10 +233,9 @@ public final class FailurePolicy {
 
     void initialized(OrMap map, WorkProcess process) {
         Work work = map.get(process.id().work());
-        FailureHistory failureHistory = work.status().failures();
-        if (process.role() == Role.WORKER
-                && failureHistory.strikeOn(process.node()).isPresent()) {
-            map.put(work.with(work.status().with(failureHistory.forgiving(process.node()))));
+        FailureHistory history = work.status().failures();
+        if (process.role() == Role.WORKER && history.strikeOn(process.node()).isPresent()) {
+            map.put(work.with(work.status().with(history.withoutStrikeOn(process.node()))));
         }
     }
 

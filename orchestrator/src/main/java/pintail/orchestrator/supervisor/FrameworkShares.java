@@ -17,7 +17,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Placement;
 
-/** What frameworks do with the shares that they are granted. */
+/** Launches programs in, resizes and releases the shares that frameworks are granted. */
 public final class FrameworkShares {
     private final StateAccounting accounting;
     private final CgroupSupervisor cgroups;

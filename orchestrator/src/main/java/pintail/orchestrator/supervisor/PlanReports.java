@@ -25,7 +25,10 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.ProcessNeeds;
 
-/** The part of the state supervisor that takes the resource manager's plans. They were made from an older map. */
+/**
+ * Applies the resource manager's plans to the OR map, and checks each grant again, since a plan is made from an older
+ * map.
+ */
 public final class PlanReports {
     private final StateAccounting accounting;
     private final CgroupSupervisor cgroups;

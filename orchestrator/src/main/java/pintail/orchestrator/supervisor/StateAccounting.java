@@ -65,13 +65,13 @@ public final class StateAccounting {
         List<Trigger.Prerequisite> pending = work.status().conditions().pending();
         WorkOutcome how = requireNonNull(ended.status().outcome());
         WorkStatus status = work.status()
-                .withGate(work.status()
+                .withConditions(work.status()
                         .conditions()
                         .withPending(pending.stream()
                                 .filter(after -> !after.work().equals(ended.id()))
                                 .toList()));
         if (!how.succeeded() && pending.contains(new Trigger.Prerequisite(ended.id(), true))) {
-            status = status.withEnding(WorkOutcome.of(
+            status = status.withOutcome(WorkOutcome.of(
                     Completion.CanceledBySystem,
                     "it was to start after " + ended.title() + ", which did not succeed (" + how.completion() + ")"));
         }
@@ -88,7 +88,7 @@ public final class StateAccounting {
             }
             WorkStatus status = work.status();
             if (event == Event.ENDED) {
-                status = status.withEnding(CleanUpFailures.judged(work, requireNonNull(status.outcome())));
+                status = status.withOutcome(CleanUpFailures.finalOutcome(work, requireNonNull(status.outcome())));
             }
             work = work.with(status.withState(next, clock.instant()));
             map.put(work);
@@ -147,7 +147,7 @@ public final class StateAccounting {
         if (!work.active()) {
             return;
         }
-        map.put(work.with(work.status().withEnding(outcome)));
+        map.put(work.with(work.status().withOutcome(outcome)));
         Deallocation deallocation = deallocationAt(outcome, work);
         for (WorkProcess process : map.processesOf(id)) {
             if (process.vacant()) {
@@ -174,8 +174,8 @@ public final class StateAccounting {
                 : terminate(Deallocation.Cause.JobCompleted, "");
     }
 
-    /** Stops a retiring process whose driver says that it has no items and will get none. */
-    void retire(OrMap map, WorkProcess process) {
+    /** Stops a draining process whose driver says that it has no items and will get none. */
+    void stopDrained(OrMap map, WorkProcess process) {
         ShareOrder.Stop stop = new ShareOrder.Stop(
                 ShareOrder.StopMode.DRAIN,
                 graces.timeToWindUp(map.get(process.id().work())));

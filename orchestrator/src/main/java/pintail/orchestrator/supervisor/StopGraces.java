@@ -14,7 +14,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkerExitCode;
 
-/** Gives every stop, whoever ordered it, a SIGTERM and as long a grace as its kind of work needs. */
+/** Works out the grace period between SIGTERM and SIGKILL for each stop of a process, whoever ordered it. */
 public final class StopGraces {
     /** The job process itself gives up on a clean-up, and needs a moment to say so. */
     private static final Duration CLEAN_UP_GRACE = WorkerExitCode.CLEAN_UP_TIMEOUT.plusSeconds(5);

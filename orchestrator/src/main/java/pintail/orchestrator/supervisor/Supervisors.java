@@ -3,7 +3,10 @@ package pintail.orchestrator.supervisor;
 import java.time.InstantSource;
 import pintail.protocol.state.Settings;
 
-/** The supervisors that decide. They do no I/O and keep no state but the map that they are given. */
+/**
+ * Creates and holds the supervisors, which make all decisions about work and its processes. They do no I/O and keep no
+ * state but the map that they are given.
+ */
 public record Supervisors(
         StateAccounting accounting,
         CgroupSupervisor cgroups,

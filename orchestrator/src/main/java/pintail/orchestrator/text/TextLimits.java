@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** Short texts that come with a request or a report, and are stored. */
+/** Limits the length of the short texts that come with a request or a report, and are stored. */
 public final class TextLimits {
     private static final int MAX_LENGTH = 255;
 

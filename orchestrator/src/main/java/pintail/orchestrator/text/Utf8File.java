@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** The text of a file that a person has saved. Another encoding is refused, since it would garble names unnoticed. */
+/**
+ * Reads a file that a person has saved, as strict UTF-8. Another encoding is refused, since it would garble names
+ * unnoticed.
+ */
 public final class Utf8File {
     private Utf8File() {}
 

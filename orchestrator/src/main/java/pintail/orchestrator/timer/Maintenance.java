@@ -17,19 +17,19 @@ import org.quartz.impl.DirectSchedulerFactory;
 import org.quartz.simpl.RAMJobStore;
 import org.quartz.simpl.SimpleThreadPool;
 
-/** Runs the head's chores on Quartz. */
+/** Runs the head's periodic tasks on Quartz. */
 public final class Maintenance implements AutoCloseable {
-    private static final String CHORE = "chore";
+    private static final String TASK = "task";
 
     private final Scheduler quartz;
     private volatile boolean serving;
 
     /** Quartz makes one of these for each run. */
     @DisallowConcurrentExecution
-    public static final class ChoreJob implements Job {
+    public static final class TaskJob implements Job {
         @Override
         public void execute(JobExecutionContext context) {
-            ((Runnable) requireNonNull(context.getMergedJobDataMap().get(CHORE))).run();
+            ((Runnable) requireNonNull(context.getMergedJobDataMap().get(TASK))).run();
         }
     }
 
@@ -49,7 +49,7 @@ public final class Maintenance implements AutoCloseable {
         }
     }
 
-    /** No chore runs before this. */
+    /** No task runs before this. */
     public void start() {
         try {
             quartz.start();
@@ -63,28 +63,28 @@ public final class Maintenance implements AutoCloseable {
         serving = true;
     }
 
-    /** For a chore that counts how long others are silent, which says nothing of them while the head still starts. */
-    public void everyWhileServing(Duration interval, String name, Runnable chore) {
+    /** For a task that counts how long others are silent, which says nothing of them while the head still starts. */
+    public void everyWhileServing(Duration interval, String name, Runnable task) {
         every(interval, name, () -> {
             if (serving) {
-                chore.run();
+                task.run();
             }
         });
     }
 
-    public void every(Duration interval, String name, Runnable chore) {
+    public void every(Duration interval, String name, Runnable task) {
         schedule(
                 name,
-                chore,
+                task,
                 SimpleScheduleBuilder.simpleSchedule()
                         .withIntervalInMilliseconds(interval.toMillis())
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount());
     }
 
-    private void schedule(String name, Runnable chore, ScheduleBuilder<?> schedule) {
-        var job = JobBuilder.newJob(ChoreJob.class).withIdentity(name).build();
-        job.getJobDataMap().put(CHORE, chore);
+    private void schedule(String name, Runnable task, ScheduleBuilder<?> schedule) {
+        var job = JobBuilder.newJob(TaskJob.class).withIdentity(name).build();
+        job.getJobDataMap().put(TASK, task);
         try {
             quartz.scheduleJob(
                     job, TriggerBuilder.newTrigger().withSchedule(schedule).build());

@@ -17,7 +17,10 @@ import pintail.protocol.Resources;
 import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** Notices each change of a pool's bounds, and holds it until it is saved. The root's bounds are the cluster's size. */
+/**
+ * Records each change of a pool's quota or guarantee, and holds it until it is saved. The root's bounds are the
+ * cluster's size.
+ */
 final class BoundsLog {
     private final Map<PoolPath, Bounds> current;
     private final Map<PoolPath, NavigableMap<Long, Bounds>> unsaved = new HashMap<>();

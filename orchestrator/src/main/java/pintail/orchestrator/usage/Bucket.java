@@ -1,4 +1,4 @@
 package pintail.orchestrator.usage;
 
-/** Where one account's use in one stretch of time is kept. */
+/** The key of one account's usage in one interval of time. */
 record Bucket(BucketSize size, UsageAccount account, long start) {}

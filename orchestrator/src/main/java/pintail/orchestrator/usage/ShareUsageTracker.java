@@ -12,7 +12,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
-/** Turns news of shares into changes of {@link UsageTimeline}. Hearing the same news twice changes nothing. */
+/** Turns the map's changes of shares into changes of the {@link UsageTimeline}. A repeated change has no effect. */
 final class ShareUsageTracker {
     private final UsageTimeline timeline;
     private final Map<WorkId, Holder> holders = new HashMap<>();
@@ -37,7 +37,7 @@ final class ShareUsageTracker {
 
     /** {@code heard} stands in for a time that a share does not record, such as that of its move to another pool. */
     void take(Delta delta, long heard) {
-        delta.works().forEach(this::meet);
+        delta.works().forEach(this::register);
         delta.processes().forEach(share -> take(share, heard));
         delta.removed()
                 .processes()
@@ -48,7 +48,7 @@ final class ShareUsageTracker {
     }
 
     void take(Work work, List<WorkProcess> shares, long heard) {
-        meet(work);
+        register(work);
         shares.forEach(share -> take(share, heard));
     }
 
@@ -59,7 +59,7 @@ final class ShareUsageTracker {
         }
     }
 
-    private void meet(Work work) {
+    private void register(Work work) {
         holders.computeIfAbsent(work.id(), id -> new Holder(work.user()));
     }
 

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
 
-/** Whom use is booked to: one user in one pool, or with no user, everyone in a pool and in the pools beneath it. */
+/**
+ * The account that usage is charged to: one user in one pool, or with no user, everyone in a pool and in the pools
+ * beneath it.
+ */
 record UsageAccount(@Nullable UserName user, PoolPath pool) {
     static UsageAccount everyoneIn(PoolPath pool) {
         return new UsageAccount(null, pool);

@@ -33,8 +33,9 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /**
- * Keeps the account of what shares hold. The store has all use up to one moment, and the rest follows from the shares'
- * own spans, which the OR map has made durable. So it can save seldom, and a head that dies loses nothing.
+ * Accounts for the resources that shares hold over time. The store has all use up to one moment, and the rest follows
+ * from the shares' own spans, which the OR map has made durable. So it can save seldom, and a head that dies loses
+ * nothing.
  */
 public final class UsageLedger implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UsageLedger.class);
@@ -44,7 +45,7 @@ public final class UsageLedger implements AutoCloseable {
 
     static final Duration SAVE_WHILE_STEADY = Duration.ofMinutes(5);
 
-    private final Queue<Heard> news = new ConcurrentLinkedQueue<>();
+    private final Queue<Heard> deltas = new ConcurrentLinkedQueue<>();
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("usage"));
     private final PublishedMap published;
     private final Supplier<Instant> watermark;
@@ -74,7 +75,7 @@ public final class UsageLedger implements AutoCloseable {
         bounds = new BoundsLog(
                 tables.latestBounds(),
                 new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds()));
-        published.subscribe(delta -> news.add(new Heard(delta, clock.millis())));
+        published.subscribe(delta -> deltas.add(new Heard(delta, clock.millis())));
         recover(new SqlStore(database));
     }
 
@@ -100,7 +101,7 @@ public final class UsageLedger implements AutoCloseable {
     }
 
     private void catchUp() {
-        for (Heard heard = news.poll(); heard != null; heard = news.poll()) {
+        for (Heard heard = deltas.poll(); heard != null; heard = deltas.poll()) {
             Delta delta = heard.delta;
             tracker.take(delta, heard.at);
             bounds.take(delta.policy(), delta.nodes(), delta.removed().nodes(), heard.at);

@@ -22,7 +22,7 @@ import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.text.Refusal;
 
-/** Answers questions from what is saved and what is not yet, as they stand at {@code now}. */
+/** Builds usage reports and charts from the saved and the unsaved usage, as they stand at {@code now}. */
 record UsageReports(
         UsageTables tables, UsageTimeline timeline, BoundsLog bounds, long began, long now, Duration maxAge) {
     private static final int MAX_POINTS = 240;

@@ -19,7 +19,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
-/** The store's record of usage. */
+/** Reads and writes the usage tables of the store. */
 final class UsageTables {
     private static final int ROWS_AT_ONCE = 200;
     private static final String EVERYONE = "";

@@ -41,14 +41,14 @@ import pintail.transport.local.UnixAccount;
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
 public final class Validator {
 
-    private final SchedulingSpecReader terms;
+    private final SchedulingSpecReader scheduling;
     private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
     public record Context(UnixAccount account, Classes classes, Function<String, WorkId> work) {}
 
     public Validator(Settings settings) {
-        this.terms = new SchedulingSpecReader(settings);
+        this.scheduling = new SchedulingSpecReader(settings);
         this.uimaSpecs = new UimaSpecs(settings);
     }
 
@@ -110,7 +110,7 @@ public final class Validator {
                 .with(WorkOption.CLASS, spec.scheduling().position().schedulingClass())
                 .overriddenBy(changes);
         Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
-        SchedulingSpec changed = terms.read(options, jobOf(spec), overheadOf(jobOf(spec)), classes);
+        SchedulingSpec changed = scheduling.read(options, jobOf(spec), overheadOf(jobOf(spec)), classes);
         // The default sizes may have been changed since the shares were given.
         ProcessNeeds needs = placed
                 ? new ProcessNeeds(
@@ -153,7 +153,7 @@ public final class Validator {
                         job);
         return WorkSpec.submitted(
                 new Task(workload, where, UserContexts.logParent(options, where, context.account())),
-                terms.read(options, job, overheadOf(job), context.classes()),
+                scheduling.read(options, job, overheadOf(job), context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
                 options.countIfGiven(WorkOption.SUBMITTER_PID)
@@ -175,7 +175,7 @@ public final class Validator {
                         new InstanceWorkload(service, 0, instance),
                         where,
                         UserContexts.logParent(options, where, context.account())),
-                terms.read(
+                scheduling.read(
                         program == null ? InstanceSpecs.PING_ONLY_SIZES.overriddenBy(options) : options,
                         null,
                         CgroupSupervisor.SIDECAR_OVERHEAD + PingerSpecs.memoryOf(instance.check()),
@@ -192,7 +192,7 @@ public final class Validator {
         UserContext where = UserContexts.read(options, context.account());
         return WorkSpec.submitted(
                 new Task(new FrameworkWorkload(type), where, UserContexts.logParent(options, where, context.account())),
-                terms.ofFramework(options, context.classes()),
+                scheduling.ofFramework(options, context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
                 null,

@@ -15,7 +15,7 @@ import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.WorkId;
 import pintail.protocol.text.Refusal;
 
-/** What {@link WorkLogs} reads of the catalog, and the changes that it asks for. */
+/** Gives {@link WorkLogs} the work that it logs, and records the log folders and saved environments that result. */
 public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter> writer) {
     Optional<Work> find(WorkId id) {
         try {

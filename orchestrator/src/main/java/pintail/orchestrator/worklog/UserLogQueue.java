@@ -18,22 +18,25 @@ import pintail.protocol.UserName;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.work.WorkState;
 
-/** One user's stories that have news. One batch of them is under way at a time, which leaves room for the user's reads. */
+/**
+ * The queue of one user's works that have lines to write to their {@code ducc.log}. One batch of them is under way at a
+ * time, which leaves room for the user's reads.
+ */
 final class UserLogQueue {
-    private static final Duration SUSPICION = Duration.ofMinutes(1);
+    private static final Duration AVOIDANCE = Duration.ofMinutes(1);
     private static final int MAX_WORKS = 500;
     private static final int MAX_CHARACTERS = 512 << 10;
 
     private final UserName user;
     private final Set<WorkLogCursor> due = new LinkedHashSet<>();
     /** Nodes that did not serve a batch, as a dead agent does not for the half minute in which it still counts as up. */
-    private final Map<NodeName, Instant> suspectUntil = new HashMap<>();
+    private final Map<NodeName, Instant> avoidedUntil = new HashMap<>();
 
     private @Nullable NodeName usual;
 
     record Batch(NodeName node, List<Part> parts) {}
 
-    record Part(WorkLogCursor cursor, List<WorkLogFormat.Event> passage, LogNotes notes) {}
+    record Part(WorkLogCursor cursor, List<WorkLogFormat.Event> events, LogNotes notes) {}
 
     UserLogQueue(UserName user) {
         this.user = user;
@@ -49,31 +52,31 @@ final class UserLogQueue {
 
     /** Empty if nothing is due, or no node can write as this user. */
     Optional<Batch> next(MapIndex map, Instant now) {
-        suspectUntil.values().removeIf(now::isAfter);
-        due.removeIf(cursor -> !cursor.hasNews());
+        avoidedUntil.values().removeIf(now::isAfter);
+        due.removeIf(cursor -> !cursor.hasUnwritten());
         return due.stream().findFirst().flatMap(first -> writerFor(first, map)).map(node -> take(node, map));
     }
 
     private Batch take(NodeName node, MapIndex map) {
         List<Part> parts = new ArrayList<>();
         int characters = 0;
-        for (Iterator<WorkLogCursor> stories = due.iterator();
-                stories.hasNext() && parts.size() < MAX_WORKS && characters < MAX_CHARACTERS; ) {
-            WorkLogCursor cursor = stories.next();
+        for (Iterator<WorkLogCursor> cursors = due.iterator();
+                cursors.hasNext() && parts.size() < MAX_WORKS && characters < MAX_CHARACTERS; ) {
+            WorkLogCursor cursor = cursors.next();
             if (parts.isEmpty()
                     || cursor.failures() == 0
                     || writerFor(cursor, map).equals(Optional.of(node))) {
-                stories.remove();
-                List<WorkLogFormat.Event> passage = cursor.passage();
-                LogNotes notes = cursor.notes(passage);
-                parts.add(new Part(cursor, passage, notes));
+                cursors.remove();
+                List<WorkLogFormat.Event> events = cursor.nextEvents();
+                LogNotes notes = cursor.notes(events);
+                parts.add(new Part(cursor, events, notes));
                 characters += notes.environment() == null
                         ? 0
                         : notes.environment().variables().entrySet().stream()
                                 .mapToInt(variable -> variable.getKey().length()
                                         + variable.getValue().length())
                                 .sum();
-                characters += passage.stream()
+                characters += events.stream()
                         .mapToInt(event -> event.line().detail().length())
                         .sum();
             }
@@ -94,10 +97,10 @@ final class UserLogQueue {
                 .filter(name -> map.find(name)
                         .filter(node -> node.up() && node.runsWorkOf(user))
                         .isPresent())
-                .limit(Math.max(1, cursor.failures()) + (long) suspectUntil.size())
+                .limit(Math.max(1, cursor.failures()) + (long) avoidedUntil.size())
                 .toList();
         List<NodeName> trusted =
-                able.stream().filter(name -> !suspectUntil.containsKey(name)).toList();
+                able.stream().filter(name -> !avoidedUntil.containsKey(name)).toList();
         List<NodeName> choice = trusted.isEmpty() ? able : trusted;
         return choice.isEmpty()
                 ? Optional.empty()
@@ -121,6 +124,6 @@ final class UserLogQueue {
     }
 
     void failedBy(NodeName node, Instant now) {
-        suspectUntil.put(node, now.plus(SUSPICION));
+        avoidedUntil.put(node, now.plus(AVOIDANCE));
     }
 }

@@ -10,8 +10,8 @@ import pintail.protocol.Json;
 import pintail.protocol.WorkId;
 
 /**
- * The work whose {@code ducc.log} may be unfinished, kept for the next head. It is one row, saved now and then and not
- * for each work: an old copy only makes the next head offer more lines that are there already.
+ * Saves, for the next head, the ids of the work whose {@code ducc.log} may be unfinished. It is one row, saved now and
+ * then and not for each work: an old copy only makes the next head offer more lines that are there already.
  */
 public final class WorkLogBacklog {
     private final Database database;

@@ -19,19 +19,19 @@ import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkState;
 
-/** One work, and what its {@code ducc.log} has yet to be told. */
+/** The lines of one work's {@code ducc.log} that have yet to be written. */
 final class WorkLogCursor {
     /** Bounds what is held for a long job whose folder cannot be written. */
     private static final int MAX_HELD = 20_000;
 
-    private static final int MAX_PASSAGE_LENGTH = 500;
+    private static final int MAX_EVENTS_AT_ONCE = 500;
 
     private final Map<WorkState, String> waited = new EnumMap<>(WorkState.class);
     private final Set<Integer> liveProcesses = new HashSet<>();
     /** The ones that ran it, which are sure to see its folder. */
     private final Set<NodeName> nodes = new LinkedHashSet<>();
 
-    private final Set<WorkLogFormat.Event> untold = new LinkedHashSet<>();
+    private final Set<WorkLogFormat.Event> unwritten = new LinkedHashSet<>();
     private Work work;
     private boolean anyShare;
     private int stepsTaken;
@@ -80,43 +80,43 @@ final class WorkLogCursor {
     }
 
     private void hold(WorkLogFormat.Event event) {
-        if (untold.add(event) && untold.size() > MAX_HELD) {
-            untold.remove(untold.iterator().next());
+        if (unwritten.add(event) && unwritten.size() > MAX_HELD) {
+            unwritten.remove(unwritten.iterator().next());
         }
     }
 
     /** Until work ends, its folder is left for its first process to claim, unless it never has one. */
-    boolean hasNews() {
+    boolean hasUnwritten() {
         boolean hasPlace = work.folder().isPresent()
                 || work.completed()
                 || (!work.workload().managed() && anyShare);
         return hasPlace
-                && (!untold.isEmpty() || stepsTaken < work.status().steps().size() || owesEnvironment());
+                && (!unwritten.isEmpty() || stepsTaken < work.status().steps().size() || mustSaveEnvironment());
     }
 
-    boolean owesEnvironment() {
+    boolean mustSaveEnvironment() {
         return !environmentSaved && work.hasUnsavedEnvironment();
     }
 
     /** Whether nothing more is to come. */
     boolean finished() {
-        return work.completed() && work.folder().isPresent() && !hasNews();
+        return work.completed() && work.folder().isPresent() && !hasUnwritten();
     }
 
     /** The oldest events that are not known to be written. */
-    List<WorkLogFormat.Event> passage() {
+    List<WorkLogFormat.Event> nextEvents() {
         List<WorkStatus.Step> steps = work.status().steps();
         for (; stepsTaken < steps.size(); stepsTaken++) {
             WorkStatus.Step step = steps.get(stepsTaken);
             hold(WorkLogFormat.of(work, step, waited.getOrDefault(step.state(), "")));
         }
-        return untold.stream()
+        return unwritten.stream()
                 .sorted(WorkLogFormat.IN_ORDER)
-                .limit(MAX_PASSAGE_LENGTH)
+                .limit(MAX_EVENTS_AT_ONCE)
                 .toList();
     }
 
-    LogNotes notes(List<WorkLogFormat.Event> passage) {
+    LogNotes notes(List<WorkLogFormat.Event> events) {
         Task task = work.spec().task();
         Path workingFolder = Path.of("/").resolve(task.context().workingDirectory());
         String folder = work.folder()
@@ -136,12 +136,12 @@ final class WorkLogCursor {
                                 : task.context().umask(),
                         task.context().logUmask(),
                         task.context().proof()),
-                passage.stream().map(WorkLogFormat.Event::line).toList(),
-                owesEnvironment() ? new SavedEnvironment(task.context().environment()) : null);
+                events.stream().map(WorkLogFormat.Event::line).toList(),
+                mustSaveEnvironment() ? new SavedEnvironment(task.context().environment()) : null);
     }
 
-    void told(List<WorkLogFormat.Event> passage) {
-        passage.forEach(untold::remove);
+    void markWritten(List<WorkLogFormat.Event> events) {
+        events.forEach(unwritten::remove);
         environmentSaved = true;
         failures = 0;
     }

@@ -45,7 +45,7 @@ import pintail.transport.Threads;
  */
 public final class WorkLogs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkLogs.class);
-    private static final Duration GATHERING = Duration.ofMillis(50);
+    private static final Duration BATCH_DELAY = Duration.ofMillis(50);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration FIRST_RETRY = Duration.ofMillis(250);
     private static final Duration LAST_RETRY = Duration.ofSeconds(128);
@@ -54,19 +54,19 @@ public final class WorkLogs implements AutoCloseable {
 
     private static final Duration MAX_WAIT_FOR_A_NODE = Duration.ofDays(1);
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(5);
-    private static final int MAX_RECALLED = 2000;
+    private static final int MAX_INHERITED = 2000;
 
     private final ScheduledThreadPoolExecutor thread =
             new ScheduledThreadPoolExecutor(1, Threads.named("work-logs"), new ThreadPoolExecutor.DiscardPolicy());
-    private final NavigableMap<WorkId, WorkLogCursor> stories = new TreeMap<>();
+    private final NavigableMap<WorkId, WorkLogCursor> cursors = new TreeMap<>();
     private final Map<UserName, UserLogQueue> queues = new HashMap<>();
-    /** The stories that come from the last head's backlog. */
-    private final Set<WorkId> recalled = new HashSet<>();
+    /** The work that comes from the last head's backlog. */
+    private final Set<WorkId> inherited = new HashSet<>();
 
     /** Jobs whose environment could be neither saved nor given up. The next head tries again. */
     private final Set<WorkId> postponed = new HashSet<>();
 
-    /** The lanes with a batch that is gathering or under way. */
+    /** The queues with a batch that is gathering or under way. */
     private final Set<UserLogQueue> busy = new HashSet<>();
 
     private final List<CompletableFuture<Boolean>> awaitingQuiet = new ArrayList<>();
@@ -106,16 +106,16 @@ public final class WorkLogs implements AutoCloseable {
     private void take(Delta delta) {
         delta.works().forEach(this::take);
         for (WorkProcess process : delta.processes()) {
-            Optional.ofNullable(stories.get(process.id().work())).ifPresent(cursor -> cursor.take(process));
+            Optional.ofNullable(cursors.get(process.id().work())).ifPresent(cursor -> cursor.take(process));
         }
-        delta.touchedWork().stream().map(stories::get).filter(Objects::nonNull).forEach(this::review);
+        delta.touchedWork().stream().map(cursors::get).filter(Objects::nonNull).forEach(this::review);
         if (!started) {
             started = true;
-            recallMore();
+            loadBacklogPage();
             after(UPKEEP_INTERVAL, this::upkeep);
         } else if (delta.snapshot()) {
             // A commit that was reported as failed may have completed this work all the same.
-            delta.removed().works().stream().filter(stories::containsKey).forEach(this::recall);
+            delta.removed().works().stream().filter(cursors::containsKey).forEach(this::reload);
         }
         if (!delta.nodes().isEmpty()) {
             queues.values().forEach(this::wake);
@@ -124,30 +124,30 @@ public final class WorkLogs implements AutoCloseable {
 
     private WorkLogCursor take(Work work) {
         newest = Math.max(newest, work.id().value());
-        WorkLogCursor cursor = stories.get(work.id());
+        WorkLogCursor cursor = cursors.get(work.id());
         if (cursor == null || cursor.work().state() != work.state()) {
             LOG.debug("{} of {} is {}", work.title(), work.user(), work.state());
         }
-        cursor = stories.computeIfAbsent(work.id(), id -> new WorkLogCursor(work));
+        cursor = cursors.computeIfAbsent(work.id(), id -> new WorkLogCursor(work));
         cursor.take(work);
         return cursor;
     }
 
     /** A page at a time, so that a long backlog is never all in memory. */
-    private void recallMore() {
-        recalled.removeIf(id -> !stories.containsKey(id));
-        List<WorkId> page = backlog.nextInherited(MAX_RECALLED - recalled.size());
-        recalled.addAll(page);
-        page.forEach(this::recall);
+    private void loadBacklogPage() {
+        inherited.removeIf(id -> !cursors.containsKey(id));
+        List<WorkId> page = backlog.nextInherited(MAX_INHERITED - inherited.size());
+        inherited.addAll(page);
+        page.forEach(this::reload);
         works.releaseEnvironments(page.stream()
-                .flatMap(id -> Stream.ofNullable(stories.get(id)))
+                .flatMap(id -> Stream.ofNullable(cursors.get(id)))
                 .map(WorkLogCursor::work)
                 .filter(work -> work.spec().hasEnvironment() && !work.hasUnsavedEnvironment())
                 .map(Work::id)
                 .toList());
     }
 
-    private void recall(WorkId id) {
+    private void reload(WorkId id) {
         works.find(id).ifPresent(work -> {
             WorkLogCursor cursor = take(work);
             works.processesOf(id).forEach(cursor::take);
@@ -155,11 +155,11 @@ public final class WorkLogs implements AutoCloseable {
         });
     }
 
-    /** A story that is waiting to be retried keeps its turn. */
+    /** A log that is waiting to be retried keeps its turn. */
     private void review(WorkLogCursor cursor) {
         if (cursor.finished()) {
-            stories.remove(cursor.work().id(), cursor);
-        } else if (cursor.hasNews() && (cursor.failures() == 0 || cursor.failures() > MAX_RETRIES)) {
+            cursors.remove(cursor.work().id(), cursor);
+        } else if (cursor.hasUnwritten() && (cursor.failures() == 0 || cursor.failures() > MAX_RETRIES)) {
             enqueue(cursor);
         }
     }
@@ -172,7 +172,7 @@ public final class WorkLogs implements AutoCloseable {
 
     private void wake(UserLogQueue queue) {
         if (!queue.due().isEmpty() && busy.add(queue)) {
-            after(GATHERING, () -> send(queue));
+            after(BATCH_DELAY, () -> send(queue));
         }
     }
 
@@ -202,7 +202,9 @@ public final class WorkLogs implements AutoCloseable {
                             batch.parts().forEach(part -> retry(queue, part.cursor(), String.valueOf(failure)));
                         }
                     } finally {
-                        after(queue.due().size() > batch.parts().size() ? Duration.ZERO : GATHERING, () -> send(queue));
+                        after(
+                                queue.due().size() > batch.parts().size() ? Duration.ZERO : BATCH_DELAY,
+                                () -> send(queue));
                     }
                 }));
     }
@@ -239,10 +241,10 @@ public final class WorkLogs implements AutoCloseable {
             return;
         }
         for (UserLogQueue.Part part : written) {
-            part.cursor().told(part.passage());
+            part.cursor().markWritten(part.events());
             review(part.cursor());
         }
-        recallMore();
+        loadBacklogPage();
     }
 
     /** Work that is still running gets one more try each time that it changes. */
@@ -259,8 +261,8 @@ public final class WorkLogs implements AutoCloseable {
 
     private void giveUp(WorkLogCursor cursor, String why) {
         LOG.info("The ducc.log of {} stays unfinished: {}", cursor.work().title(), Texts.oneLine(why));
-        stories.remove(cursor.work().id(), cursor);
-        if (cursor.owesEnvironment()) {
+        cursors.remove(cursor.work().id(), cursor);
+        if (cursor.mustSaveEnvironment()) {
             postponed.add(cursor.work().id());
             if (cursor.work().spec().environmentState() == EnvironmentState.UNSAVED) {
                 works.releaseEnvironments(List.of(cursor.work().id()));
@@ -277,13 +279,13 @@ public final class WorkLogs implements AutoCloseable {
                 queue.removeCompletedBefore(longAgo).forEach(cursor -> giveUp(cursor, "no node is up to write it"));
             }
         }
-        recallMore();
+        loadBacklogPage();
         saveBacklog();
     }
 
     private void saveBacklog() {
         try {
-            SortedSet<WorkId> open = new TreeSet<>(stories.navigableKeySet());
+            SortedSet<WorkId> open = new TreeSet<>(cursors.navigableKeySet());
             open.addAll(postponed);
             backlog.save(newest, open);
         } catch (Refusal unsaved) {
@@ -291,7 +293,7 @@ public final class WorkLogs implements AutoCloseable {
         }
     }
 
-    /** Answers true once no batch is gathering or under way, or false after {@code patience}. */
+    /** Answers true once no batch is gathering or under way, or false after {@code timeout}. */
     public CompletableFuture<Boolean> quiet(Duration timeout) {
         CompletableFuture<Boolean> quiet = new CompletableFuture<>();
         after(Duration.ZERO, () -> {

@@ -18,7 +18,7 @@ public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
     private final long firstId;
-    private final List<CommitParticipant> annexes = new ArrayList<>();
+    private final List<CommitParticipant> participants = new ArrayList<>();
 
     /** No new work gets an id below {@code firstId}. */
     public CheckpointSupervisor(Store store, PublishedMap published, long firstId) {
@@ -50,13 +50,13 @@ public final class CheckpointSupervisor {
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
         OrMap map = new OrMap(snapshot, Math.max(loaded.lastWorkId(), firstId - 1));
-        annexes.forEach(participant -> participant.restore(map));
+        participants.forEach(participant -> participant.restore(map));
         return map;
     }
 
     /** For the writer's thread. */
     public void attach(CommitParticipant attached, OrMap map) {
-        annexes.add(attached);
+        participants.add(attached);
         attached.restore(map);
     }
 
@@ -80,7 +80,7 @@ public final class CheckpointSupervisor {
         List<Runnable> alongside = new ArrayList<>();
         for (long settled = -1; settled != map.puts(); ) {
             settled = map.puts();
-            annexes.forEach(participant -> participant.settle(map).ifPresent(alongside::add));
+            participants.forEach(participant -> participant.settle(map).ifPresent(alongside::add));
         }
         OrMap.Changes changes = map.takeChanges(published.sequence() + 1);
         if (!changes.toSave().isEmpty() || !alongside.isEmpty()) {
@@ -89,6 +89,6 @@ public final class CheckpointSupervisor {
         if (!changes.toPublish().isEmpty()) {
             published.publish(changes.toPublish());
         }
-        annexes.forEach(CommitParticipant::publish);
+        participants.forEach(CommitParticipant::publish);
     }
 }

@@ -33,14 +33,14 @@ class ClassesReloaderTest {
 
     @Test
     void aFileIsLoadedOnlyOnceItHasStoppedChanging() throws IOException {
-        ClassesReloader keeper = start();
+        ClassesReloader reloader = start();
         write(GOOD);
-        keeper.check();
+        reloader.check();
         write(GOOD + "Class second only { }");
-        keeper.check();
+        reloader.check();
         assertThat(stored).isEqualTo(Classes.builtIn());
 
-        keeper.check();
+        reloader.check();
 
         assertThat(stored.classes()).containsOnlyKeys("only", "second");
     }
@@ -48,11 +48,11 @@ class ClassesReloaderTest {
     @Test
     void aChangeToANodeFileIsNoticed() throws IOException {
         write(GOOD);
-        ClassesReloader keeper = start();
+        ClassesReloader reloader = start();
         Files.writeString(folder.resolve("all.nodes"), "n2");
 
-        keeper.check();
-        keeper.check();
+        reloader.check();
+        reloader.check();
 
         assertThat(stored.nodepools().get(0).hosts()).containsExactly("n2");
     }

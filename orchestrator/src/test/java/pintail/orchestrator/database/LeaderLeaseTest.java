@@ -49,7 +49,7 @@ import pintail.protocol.text.Refusal;
 class LeaderLeaseTest {
     private static final ConditionFactory SOON =
             await().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(1));
-    private static final LeaderLease.Terms SHORT = new LeaderLease.Terms(Duration.ofSeconds(4), "the key", true);
+    private static final LeaderLease.Config SHORT = new LeaderLease.Config(Duration.ofSeconds(4), "the key", true);
 
     @TempDir
     Path folder;
@@ -67,8 +67,8 @@ class LeaderLeaseTest {
         sql = TestPostgres.sql(database);
     }
 
-    private LeaderLease taken(LeaderLease.Terms terms) {
-        LeaderLease lease = LeaderLease.on(database, terms, clock);
+    private LeaderLease taken(LeaderLease.Config config) {
+        LeaderLease lease = LeaderLease.on(database, config, clock);
         assertThat(lease.tryTake()).isEmpty();
         return lease;
     }
@@ -80,10 +80,10 @@ class LeaderLeaseTest {
     @Test
     void aStandbyMigratesNothingKnowsTheActiveHeadAndFollowsACleanStopAtOnce() {
         HeadAddress address = new HeadAddress("https://head1:42133", Trust.NONE);
-        LeaderLease active = taken(TestEngine.TERMS);
-        try (LeaderLease standby = LeaderLease.on(database, TestEngine.TERMS, clock)) {
+        LeaderLease active = taken(TestEngine.LEASE_CONFIG);
+        try (LeaderLease standby = LeaderLease.on(database, TestEngine.LEASE_CONFIG, clock)) {
             active.announce(address);
-            SOON.until(() -> standby.tryTake().map(LeaderLease.Rival::address), Optional.of(address)::equals);
+            SOON.until(() -> standby.tryTake().map(LeaderLease.OtherHolder::address), Optional.of(address)::equals);
             assertThat(standby.lapse()).isPresent();
             assertThat(holds("to_regclass('zoo') is null"))
                     .as("a later migration waits")
@@ -99,10 +99,10 @@ class LeaderLeaseTest {
 
     @Test
     void aHeadThatLostTheLeaseCommitsNothingEvenBeforeTheEpochRisesAndIsTold() {
-        LeaderLease lease = taken(TestEngine.TERMS);
+        LeaderLease lease = taken(TestEngine.LEASE_CONFIG);
         try (StoreFixture head = new StoreFixture(Database.under(lease))) {
             AtomicBoolean told = new AtomicBoolean();
-            lease.whenDeposed(() -> told.set(true));
+            lease.whenLost(() -> told.set(true));
             sql.sql("update head_lease set holder = gen_random_uuid()").update();
             assertThatThrownBy(head::submitJob).hasMessage(Database.SUCCEEDED);
             lease.announce(new HeadAddress("https://head1:42133", Trust.NONE));
@@ -217,9 +217,9 @@ class LeaderLeaseTest {
         }
     }
 
-    private void assertNoUseWaiting(Postgres target, LeaderLease.Terms terms, String cause) {
+    private void assertNoUseWaiting(Postgres target, LeaderLease.Config config, String cause) {
         assertThatThrownBy(() -> {
-                    try (LeaderLease lease = LeaderLease.on(target, terms, clock)) {
+                    try (LeaderLease lease = LeaderLease.on(target, config, clock)) {
                         var unused = lease.tryTake();
                     }
                 })
@@ -234,7 +234,7 @@ class LeaderLeaseTest {
         TestEngine.POSTGRESQL.open(folder).close();
         assertNoUseWaiting(
                 database,
-                new LeaderLease.Terms(SHORT.length(), "another key", true),
+                new LeaderLease.Config(SHORT.length(), "another key", true),
                 "signing.key is not that of the cluster");
         assertNoUseWaiting(
                 new Postgres(database.url(), new Secret("close sesame")), SHORT, "password authentication failed");

@@ -85,7 +85,7 @@ class SearchTest {
                 new UserName(user),
                 null,
                 spec,
-                completion == null ? status : status.withEnding(WorkOutcome.of(completion, "private-reason")));
+                completion == null ? status : status.withOutcome(WorkOutcome.of(completion, "private-reason")));
     }
 
     private void add(Work... works) {

@@ -17,13 +17,15 @@ public enum TestEngine {
     H2,
     POSTGRESQL;
 
-    public static final LeaderLease.Terms TERMS = new LeaderLease.Terms(Duration.ofMinutes(5), "the key", true);
+    public static final LeaderLease.Config LEASE_CONFIG =
+            new LeaderLease.Config(Duration.ofMinutes(5), "the key", true);
 
     public Database open(Path folder) {
         if (this == H2) {
             return Database.inFolder(folder, 0);
         }
-        LeaderLease lease = LeaderLease.on(TestPostgres.shared().databaseFor(folder), TERMS, InstantSource.system());
+        LeaderLease lease =
+                LeaderLease.on(TestPostgres.shared().databaseFor(folder), LEASE_CONFIG, InstantSource.system());
         assertThat(lease.tryTake()).isEmpty();
         return Database.under(lease);
     }
@@ -47,7 +49,7 @@ public enum TestEngine {
         }
         try (PostgresRestore restore = new PostgresRestore(TestPostgres.shared().databaseFor(folder))) {
             restore.requireVacant(false);
-            try (Database database = restore.stage(backup, TERMS.fingerprint())) {
+            try (Database database = restore.stage(backup, LEASE_CONFIG.fingerprint())) {
                 whileStaged.accept(database);
             }
             assertThat(restore.swapIn(Instant.now())).isEmpty();

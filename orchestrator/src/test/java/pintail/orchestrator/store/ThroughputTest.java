@@ -124,14 +124,14 @@ class ThroughputTest {
     }
 
     @Test
-    void aCurveOutlivesTheHeadAndTheJobButNotTheHistory() {
+    void aSeriesOutlivesTheHeadAndTheJobButNotTheHistory() {
         List<Throughput.Point> before = runUntil(10, 20, at -> at).points();
         throughputs.saveSome();
         head.close();
         start();
         runUntil(20, 20, at -> at);
         job = job.with(job.status()
-                .withEnding(WorkOutcome.of(Completion.EndOfJob, ""))
+                .withOutcome(WorkOutcome.of(Completion.EndOfJob, ""))
                 .withState(WorkState.Completed, START.plusSeconds(20)));
         long commits = head.number("select commits from cluster");
         save();

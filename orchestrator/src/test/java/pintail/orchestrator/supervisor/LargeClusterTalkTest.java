@@ -131,23 +131,24 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     }
 
     @Test
-    void aRosterThatIsHeldBackIsSentWithNoFurtherChange() {
-        JobMembershipPublisher rosters = new JobMembershipPublisher(published, this, heartbeatPolicy, clock);
-        rosters.take(publish(List.of(), List.of()));
+    void aMembershipThatIsHeldBackIsSentWithNoFurtherChange() {
+        JobMembershipPublisher memberships = new JobMembershipPublisher(published, this, heartbeatPolicy, clock);
+        memberships.take(publish(List.of(), List.of()));
         now = now.plusSeconds(1);
-        rosters.take(publish(List.of(), List.of()));
+        memberships.take(publish(List.of(), List.of()));
         assertThat(sent).as("a report that changes no process needs no answer").hasSize(1);
 
         for (int number : List.of(2, 3)) {
             WorkProcess process = published.find(new ShareId(job.id(), number)).orElseThrow();
-            rosters.take(publish(List.of(process.ended(ProcessLifecycle.Event.STOPPED, now)), List.of()));
+            memberships.take(publish(List.of(process.ended(ProcessLifecycle.Event.STOPPED, now)), List.of()));
         }
         now = now.plusSeconds(1);
-        rosters.catchUp();
-        rosters.catchUp();
+        memberships.catchUp();
+        memberships.catchUp();
 
         assertThat(sent)
-                .extracting(roster -> ((JobMembership) roster).processes().size())
+                .extracting(
+                        membership -> ((JobMembership) membership).processes().size())
                 .containsExactly(SHARES - 1, SHARES - 2, SHARES - 3);
     }
 

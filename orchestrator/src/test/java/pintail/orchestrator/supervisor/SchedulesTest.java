@@ -101,7 +101,7 @@ class SchedulesTest extends SupervisedCluster {
 
     private void setHeld(boolean held) {
         WorkStatus status = map.get(id).status();
-        map.put(map.get(id).with(status.withGate(status.conditions().withHeld(held))));
+        map.put(map.get(id).with(status.withConditions(status.conditions().withHeld(held))));
     }
 
     @Test

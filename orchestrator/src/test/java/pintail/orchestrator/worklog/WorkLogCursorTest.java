@@ -22,13 +22,13 @@ class WorkLogCursorTest {
                 Requests.job(""),
                 WorkStatus.received(Instant.EPOCH));
         WorkLogCursor cursor = new WorkLogCursor(stored);
-        cursor.told(cursor.passage());
+        cursor.markWritten(cursor.nextEvents());
         cursor.take(stored);
-        assertThat(cursor.owesEnvironment()).isFalse();
+        assertThat(cursor.mustSaveEnvironment()).isFalse();
 
         cursor.take(stored.with(stored.spec().with(EnvironmentState.RELEASED)));
         cursor.take(stored);
 
-        assertThat(cursor.owesEnvironment()).isTrue();
+        assertThat(cursor.mustSaveEnvironment()).isTrue();
     }
 }

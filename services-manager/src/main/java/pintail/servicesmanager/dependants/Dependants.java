@@ -144,9 +144,10 @@ public final class Dependants {
         if (!addresses.equals(work.services().addresses())) {
             restartProcesses(map, work);
         }
-        WorkStatus status = work.status().withGate(work.status().conditions().with(link));
+        WorkStatus status =
+                work.status().withConditions(work.status().conditions().with(link));
         boolean disturbed = begun && link.disturbances() != work.services().disturbances();
-        map.put(work.with(disturbed ? status.with(status.failures().excused()) : status));
+        map.put(work.with(disturbed ? status.with(status.failures().withoutRecentCrashes()) : status));
         accounting.advance(map, work.id());
     }
 

@@ -169,8 +169,9 @@ public final class HealthCheckEvaluator {
                 service = countSilence(map, service, instance, specOf(work).check(), waitsForFiles.test(process.get()));
             } else if (service.revisions().rolling()
                     && isOverdue(service, work.status().submitted())) {
-                String why =
-                        work.gateWait().map(Wait::reason).orElse(work.status().waiting());
+                String why = work.conditionWait()
+                        .map(Wait::reason)
+                        .orElse(work.status().waiting());
                 service = failurePolicy.stopAsFailed(
                         map,
                         service,

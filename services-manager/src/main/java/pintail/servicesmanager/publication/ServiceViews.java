@@ -137,7 +137,7 @@ final class ServiceViews {
                 .orElse(null);
         String note = manager ? snapshot.notes().getOrDefault(instance.work(), "") : "";
         if (work != null && node == null && work.active()) {
-            note = work.gateWait().map(Wait::reason).orElse(work.status().waiting());
+            note = work.conditionWait().map(Wait::reason).orElse(work.status().waiting());
         }
         ServiceState state = switch (instance.state()) {
             case NEW ->

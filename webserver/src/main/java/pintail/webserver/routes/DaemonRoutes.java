@@ -55,7 +55,7 @@ public class DaemonRoutes {
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pagination.of(
                 Math.min(limit, MAX_CONCURRENT_DIAGNOSTICS),
-                count -> daemons.checkups(node(after), count),
+                count -> daemons.diagnostics(node(after), count),
                 "after",
                 NodeDiagnostics::name);
     }

@@ -102,7 +102,7 @@ public class WorkFileRoutes {
             throw Refusal.invalid("file must be the name of a log, such as ducc.log");
         }
         Work work = catalog.named(id, caller.user());
-        watchdog.looked(caller.user(), work);
+        watchdog.notePolled(caller.user(), work);
         return files.logs(
                 caller,
                 work,

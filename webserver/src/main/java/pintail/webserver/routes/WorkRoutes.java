@@ -188,7 +188,7 @@ public class WorkRoutes {
     @Operation(operationId = "getWork", summary = "Gives one work; with wait, as soon as it is Completed")
     public WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         Work work = catalog.named(id, caller.user());
-        watchdog.looked(caller.user(), work);
+        watchdog.notePolled(caller.user(), work);
         return catalog.view(work, caller);
     }
 
@@ -197,7 +197,7 @@ public class WorkRoutes {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
         Duration timeout = timeout(wait);
         Work work = catalog.named(id, caller.user());
-        watchdog.looked(caller.user(), work);
+        watchdog.notePolled(caller.user(), work);
         return catalog.completion(work.id(), ClientWatchdog.maxWait(work, timeout))
                 .thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
     }

@@ -1,0 +1,2 @@
+/** Administers the quota pools, whose rules the resource manager defines. Read {@link PoolController} first. */
+package pintail.orchestrator.pools;

@@ -1,0 +1,2 @@
+/** Runs the head's periodic tasks: {@link Maintenance}. */
+package pintail.orchestrator.timer;
