@@ -249,7 +249,7 @@ class AccessTest {
                                 .statusCode()))
                 .containsExactly(200, 403);
         assertThat(head.auditOf("(joining node)").subList(0, 2))
-                .extracting("deed.action", "deed.allowed")
+                .extracting("event.action", "event.allowed")
                 .containsExactly(
                         tuple("join as node second", false), tuple("join as node first with a token from root", true));
     }

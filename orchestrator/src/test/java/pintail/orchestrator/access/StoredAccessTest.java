@@ -73,7 +73,7 @@ class StoredAccessTest {
         audited("ann", true, true).requireAdministrator("read");
 
         assertThat(entries("ann"))
-                .extracting("deed.action", "times")
+                .extracting("event.action", "times")
                 .containsExactly(
                         tuple("read", 1L),
                         tuple("change", 1L),
@@ -81,7 +81,7 @@ class StoredAccessTest {
                         tuple("change", 1L),
                         tuple("read", 3L));
         now = now.plus(Duration.ofDays(365));
-        assertThat(entries("ann")).extracting("deed.action").containsExactly("read");
+        assertThat(entries("ann")).extracting("event.action").containsExactly("read");
     }
 
     @Test
@@ -115,7 +115,7 @@ class StoredAccessTest {
         shiftEpoch.accept("- 1");
 
         await().untilAsserted(() ->
-                assertThat(entries("ann")).extracting("deed.action").containsExactly("stop"));
+                assertThat(entries("ann")).extracting("event.action").containsExactly("stop"));
     }
 
     @Test
