@@ -68,7 +68,7 @@ public final class SchedulerState {
      * @param owed one entry for each turn that ended in a promise, in their order
      * @param judged the work that got its turn, or needed none
      */
-    public record Outcome(Plan plan, List<WorkId> owed, List<WorkId> judged) {
+    public record Outcome(Plan plan, List<Promise> owed, List<WorkId> judged) {
         public static final Outcome NONE =
                 new Outcome(new Plan(List.of(), List.of(), new TreeMap<>()), List.of(), List.of());
     }
@@ -233,15 +233,15 @@ public final class SchedulerState {
         return blockedWork.review();
     }
 
-    public Outcome schedule(PreemptionHistory history, List<WorkId> owed, Instant now) {
+    public Outcome schedule(PreemptionHistory history, List<Promise> owed, Instant now) {
         return run(history, owed, now, null);
     }
 
-    public Plan dryRun(PreemptionHistory history, List<WorkId> owed, Instant now, WorkId explained) {
+    public Plan dryRun(PreemptionHistory history, List<Promise> owed, Instant now, WorkId explained) {
         return run(history, owed, now, explained).plan();
     }
 
-    private Outcome run(PreemptionHistory history, List<WorkId> owed, Instant now, @Nullable WorkId explained) {
+    private Outcome run(PreemptionHistory history, List<Promise> owed, Instant now, @Nullable WorkId explained) {
         SchedulingRound round = new SchedulingRound(this, history, now, explained);
         BlockedWorkIndex.Selection selection = blockedWork
         .new Selection(

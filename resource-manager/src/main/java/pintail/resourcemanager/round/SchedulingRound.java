@@ -26,6 +26,7 @@ import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
+import pintail.resourcemanager.view.Share;
 
 /**
  * One round of scheduling. In each priority band, turns go first to work that has cleared room for itself, then to
@@ -64,7 +65,7 @@ final class SchedulingRound {
     private final Set<PendingWork> unreached = new HashSet<>();
 
     private final Set<PendingWork> victims = new LinkedHashSet<>();
-    private final List<WorkId> owed = new ArrayList<>();
+    private final List<Promise> owed = new ArrayList<>();
     private Set<PendingWork> holders = Set.of();
     private int allowed;
     private int granted;
@@ -87,7 +88,7 @@ final class SchedulingRound {
     }
 
     /** Leaves the state as it found it. {@code owedBefore} is from the last round's outcome. */
-    SchedulerState.Outcome run(List<PendingWork> selected, List<WorkId> owedBefore) {
+    SchedulerState.Outcome run(List<PendingWork> selected, List<Promise> owedBefore) {
         allowed = Math.min(MAX_GRANTS, Math.max(DEFAULT_GRANTS, selected.size()));
         try {
             giveTurns(selected, owedBefore);
@@ -142,7 +143,7 @@ final class SchedulingRound {
         return fairness.priceOfNext(pending, JOB_LEVEL);
     }
 
-    private void giveTurns(List<PendingWork> selected, List<WorkId> owedBefore) {
+    private void giveTurns(List<PendingWork> selected, List<Promise> owedBefore) {
         NavigableMap<Integer, List<PendingWork>> bands = new TreeMap<>();
         for (PendingWork pending : selected) {
             pending.demand.backoff().pauseAt(now).ifPresent(pause -> {
@@ -163,7 +164,8 @@ final class SchedulingRound {
                 .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
             owedBefore.stream()
-                    .flatMap(work -> state.work(work).stream())
+                    .filter(this::isDue)
+                    .flatMap(promise -> state.work(promise.work()).stream())
                     .filter(owner -> owner.band() == band)
                     .forEach(this::keepPromise);
             int deepest = members.stream()
@@ -269,6 +271,15 @@ final class SchedulingRound {
         return false;
     }
 
+    /**
+     * While the awaited share stays, its successor takes ordinary turns. If it went first, it would take room that was
+     * cleared for other work, which would preempt again without end.
+     */
+    private boolean isDue(Promise promise) {
+        return promise.awaited() == null
+                || state.view.share(promise.awaited()).map(Share::leaving).orElse(true);
+    }
+
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
     private void keepPromise(PendingWork pending) {
         int mark = transaction.mark();
@@ -346,11 +357,13 @@ final class SchedulingRound {
         if (free && pending.held <= pending.growthCap()) {
             workers.forEach(worker -> given.add(worker.placement()));
         } else {
-            Stream.concat(workers.stream(), Stream.ofNullable(driver))
+            Optional<Allocation> awaited = Stream.concat(workers.stream(), Stream.ofNullable(driver))
                     .flatMap(placed -> Stream.ofNullable(placed.awaited()))
-                    .findFirst()
-                    .ifPresent(allocation -> waits.putIfAbsent(pending.id(), waitFor(allocation)));
-            owed.add(pending.id());
+                    .findFirst();
+            awaited.ifPresent(allocation -> waits.putIfAbsent(pending.id(), waitFor(allocation)));
+            owed.add(new Promise(
+                    pending.id(),
+                    awaited.map(allocation -> allocation.share).map(Share::id).orElse(null)));
             promised.add(pending);
             promises += workers.size();
             waits.putIfAbsent(

@@ -1,0 +1,57 @@
+package pintail.head.simulate;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random traces in which four users' jobs compete for a small cluster. A replay fails if preemptions go in a circle. */
+class BusyTracesTest {
+    @TempDir
+    Path folder;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("pintail.traces", 12));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void preemptionsComeToAnEnd(long seed) throws IOException {
+        Random random = new Random(seed);
+        Path trace = Files.write(
+                folder.resolve("trace.jsonl"),
+                Stream.generate(() -> job(random)).limit(25).toList());
+        StringWriter err = new StringWriter();
+
+        int exitCode = new SimulateMain()
+                .run(new PrintWriter(new StringWriter()), new PrintWriter(err, true), new String[] {
+                    trace.toString(), "--nodes", "3", "--memory", "16G", "--cpus", "4"
+                });
+
+        assertThat(exitCode).as("seed %d: %s", seed, err).isZero();
+    }
+
+    private static String job(Random random) {
+        return """
+                {"at": "%ds", "user": "user%d", "item_times": [%s], "memory": "%dG", "class": "%s", "pipelines": %d}""".formatted(
+                        random.nextInt(3000),
+                        random.nextInt(4),
+                        random.ints(1 + random.nextInt(30), 1, 400)
+                                .mapToObj(seconds -> "\"" + seconds + "s\"")
+                                .collect(joining(", ")),
+                        1 + random.nextInt(3),
+                        List.of("low", "normal", "high").get(random.nextInt(3)),
+                        1 + random.nextInt(2));
+    }
+}
