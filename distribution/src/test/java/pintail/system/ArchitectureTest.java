@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -72,6 +73,23 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(forbidden)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noPackagesImportEachOther() {
+        slices().matching("pintail.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    /** Any other class is given the components that it uses, so that its constructor shows what it depends on. */
+    @Test
+    void onlyTheHeadTakesComponentsFromTheOrchestrator() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("pintail.head", "pintail.orchestrator")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("pintail.orchestrator")
                 .check(PRODUCT);
     }
 

@@ -46,12 +46,12 @@ public final class Scheduler {
     }
 
     /** The work that the last plan speaks for. Any other waits, or not, as it did before. */
-    public List<WorkId> judged() {
-        return last.judged();
+    public List<WorkId> evaluated() {
+        return last.evaluated();
     }
 
     /** The plan that would be made now, with the holders of what {@code work} waits for. Nothing is remembered. */
-    public Plan rehearse(ClusterView view, Instant now, WorkId work) {
+    public Plan dryRun(ClusterView view, Instant now, WorkId work) {
         return stateOf(view).dryRun(history, last.owed(), now, work);
     }
 

@@ -105,7 +105,7 @@ class FairShareTest {
 
     @Test
     void aFifoPoolServesTheOldestInFull() {
-        cluster.habits("root.main", Pool.Order.FIFO, null);
+        cluster.preferences("root.main", Pool.Order.FIFO, null);
         cluster.submit("ann").wanting(9);
         cluster.submit("bob");
         cluster.submit("cy");
@@ -116,7 +116,7 @@ class FairShareTest {
     @ParameterizedTest
     @CsvSource({"SPREAD,2", "PACK,1"})
     void aPoolChoosesToPackOrToSpread(Pool.Placement placement, int nodes) {
-        cluster.habits("root.main.batch", null, placement);
+        cluster.preferences("root.main.batch", null, placement);
         TestCluster.Work job = cluster.submit("ann").wanting(4);
         cluster.settle();
         assertThat(job.processes().stream()

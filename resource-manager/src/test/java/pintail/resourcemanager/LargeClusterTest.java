@@ -59,7 +59,7 @@ class LargeClusterTest {
         cluster.round();
 
         assertThat(cluster.lastPlan.grants()).extracting(Plan.Grant::work).containsExactly(works.get(1).id);
-        assertThat(cluster.scheduler.judged()).hasSizeLessThan(20);
+        assertThat(cluster.scheduler.evaluated()).hasSizeLessThan(20);
     }
 
     @Test
@@ -79,7 +79,7 @@ class LargeClusterTest {
         cluster.round();
 
         assertThat(pools.get(7).get(1).held()).isEqualTo(1);
-        assertThat(cluster.scheduler.judged())
+        assertThat(cluster.scheduler.evaluated())
                 .isSubsetOf(pools.get(7).stream().map(work -> work.id).toList());
     }
 
@@ -171,13 +171,13 @@ class LargeClusterTest {
                     new UserName(user),
                     real.position(),
                     real.needs(),
-                    real.appetite(),
+                    real.counts(),
                     real.timing(),
                     null,
                     real.backoff(),
                     List.of(),
                     List.of()));
-            var unused = small.scheduler.rehearse(small.view, small.now, draft);
+            var unused = small.scheduler.dryRun(small.view, small.now, draft);
             small.view.remove(draft);
         }
         work.each("cpus=2");

@@ -27,7 +27,7 @@ class OwnWorkTest {
         TestCluster.Work run = cluster.submit("ann").reservation();
         rounds();
 
-        assertThat(cluster.evictions).singleElement().matches(Plan.Eviction::patient);
+        assertThat(cluster.evictions).singleElement().matches(Plan.Eviction::graceful);
         assertThat(run.why().reason())
                 .contains("process " + cluster.evictions.get(0).share(), "running items end");
         assertThat(cluster.settled()).containsExactly(3, 1);
@@ -40,7 +40,7 @@ class OwnWorkTest {
         cluster.submit("ann").reservation().priority(1);
         rounds();
 
-        assertThat(cluster.evictions).singleElement().matches(eviction -> !eviction.patient());
+        assertThat(cluster.evictions).singleElement().matches(eviction -> !eviction.graceful());
     }
 
     @Test
@@ -64,7 +64,7 @@ class OwnWorkTest {
         cluster.submit("bob").reservation().on("hostname=n1");
         rounds();
 
-        assertThat(cluster.evictions).extracting(Plan.Eviction::patient).containsExactly(true, false);
+        assertThat(cluster.evictions).extracting(Plan.Eviction::graceful).containsExactly(true, false);
     }
 
     @Test

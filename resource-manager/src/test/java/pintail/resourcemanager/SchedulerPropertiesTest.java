@@ -71,7 +71,7 @@ class SchedulerPropertiesTest {
                     pool,
                     pick("", "", "cpus=3", "cpus=6,memory=20G", "gpus=0"),
                     pick("", "", "", "cpus=2", "cpus=3,memory=6G"));
-            cluster.habits(pool, pick(null, null, null, Pool.Order.FIFO), pick(null, Pool.Placement.PACK));
+            cluster.preferences(pool, pick(null, null, null, Pool.Order.FIFO), pick(null, Pool.Placement.PACK));
             cluster.access(
                     pool,
                     new Pool.Access(
@@ -165,9 +165,9 @@ class SchedulerPropertiesTest {
     private boolean checkedRound() {
         cluster.works.values().forEach(work -> cluster.view.put(work.demand()));
         if (exact) {
-            assertThat(cluster.scheduler.rehearse(cluster.view, cluster.now, new WorkId(0)))
+            assertThat(cluster.scheduler.dryRun(cluster.view, cluster.now, new WorkId(0)))
                     .as("the plan from the state that was kept up, against one from a new state")
-                    .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
+                    .isEqualTo(cluster.scheduler.dryRun(freshView(), cluster.now, new WorkId(0)));
         }
         boolean acted = cluster.round();
         assertThat(cluster.lastPlan.evictions())
@@ -189,7 +189,7 @@ class SchedulerPropertiesTest {
                             .filter(share -> share.id().work().equals(work.id)
                                     && share.placement().role() == Role.WORKER)
                             .count())
-                    .isLessThanOrEqualTo(work.appetite.limit());
+                    .isLessThanOrEqualTo(work.counts.limit());
             assertThat(work.processes())
                     .allMatch(share ->
                             suits(work, cluster.machines.get(share.placement().node())));
@@ -234,7 +234,7 @@ class SchedulerPropertiesTest {
             changing = changing || (!exact && cluster.review());
         }
         for (TestCluster.Work work : cluster.works.values()) {
-            if (work.held() < work.appetite.usable() && !work.demand().isIdle()) {
+            if (work.held() < work.counts.usable() && !work.demand().isIdle()) {
                 Wait wait = cluster.waits.get(work.id);
                 assertThat(wait).as("the reason why work %s waits", work.id).isNotNull();
                 if (couldUseIdleRoom(work)) {
@@ -250,7 +250,7 @@ class SchedulerPropertiesTest {
     private boolean couldUseIdleRoom(TestCluster.Work work) {
         Resources need = work.needs
                 .each()
-                .times(work.demand().isFramework() ? 1 : Math.max(1, work.appetite.least() - work.held()))
+                .times(work.demand().isFramework() ? 1 : Math.max(1, work.counts.least() - work.held()))
                 .plus(requireNonNullElse(work.demand().driver(), Resources.NONE));
         return cluster.machines.values().stream().anyMatch(node -> {
             Resources used = cluster.settings.onNode(use(share ->

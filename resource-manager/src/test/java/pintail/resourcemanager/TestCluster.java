@@ -72,7 +72,7 @@ final class TestCluster {
         final UserName user;
         QueuePosition position = new QueuePosition("normal", PoolPath.DEFAULT, 0);
         ProcessNeeds needs = new ProcessNeeds(Resources.of(Sizes.GIB, 1000), List.of());
-        Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
+        Demand.ProcessCounts counts = new Demand.ProcessCounts(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
         Demand.Timing timing = Demand.Timing.OPEN;
         List<Ask> asks = List.of();
         List<ShareId> origins = List.of();
@@ -112,7 +112,7 @@ final class TestCluster {
         }
 
         Work processes(int least, int usable, int limit) {
-            appetite = new Demand.Appetite(least, usable, limit, false, appetite.start());
+            counts = new Demand.ProcessCounts(least, usable, limit, false, counts.start());
             return this;
         }
 
@@ -121,19 +121,19 @@ final class TestCluster {
         }
 
         Work slowToStart() {
-            appetite = new Demand.Appetite(
-                    appetite.least(), appetite.usable(), appetite.limit(), false, Demand.Start.SLOWLY);
+            counts = new Demand.ProcessCounts(
+                    counts.least(), counts.usable(), counts.limit(), false, Demand.Start.SLOWLY);
             return this;
         }
 
         Work reservation() {
-            appetite = Demand.Appetite.RESERVATION;
+            counts = Demand.ProcessCounts.RESERVATION;
             return inClass("fixed");
         }
 
         /** Makes it a framework. */
         Work asking(Ask... wanted) {
-            appetite = Demand.Appetite.FRAMEWORK;
+            counts = Demand.ProcessCounts.FRAMEWORK;
             asks = List.of(wanted);
             return this;
         }
@@ -154,9 +154,9 @@ final class TestCluster {
                     user,
                     position,
                     needs,
-                    appetite,
+                    counts,
                     timing,
-                    appetite.start() != Demand.Start.ONCE && appetite.start() != Demand.Start.AS_ASKED && lastShare == 0
+                    counts.start() != Demand.Start.ONCE && counts.start() != Demand.Start.AS_ASKED && lastShare == 0
                             ? DRIVER
                             : null,
                     FailureBackoff.NONE,
@@ -176,7 +176,7 @@ final class TestCluster {
         }
 
         Wait why() {
-            return scheduler.rehearse(view, now, id).waits().get(id);
+            return scheduler.dryRun(view, now, id).waits().get(id);
         }
 
         void end() {
@@ -236,11 +236,11 @@ final class TestCluster {
                         Quota.parse(guarantee),
                         pool.distribution(),
                         pool.access(),
-                        pool.habits(),
+                        pool.preferences(),
                         pool.tags()));
     }
 
-    TestCluster habits(String path, Pool.Order order, Pool.Placement placement) {
+    TestCluster preferences(String path, Pool.Order order, Pool.Placement placement) {
         return pool(
                 path,
                 pool -> new Pool(
@@ -249,7 +249,7 @@ final class TestCluster {
                         pool.guarantee(),
                         pool.distribution(),
                         pool.access(),
-                        new Pool.Habits(order, placement),
+                        new Pool.Preferences(order, placement),
                         pool.tags()));
     }
 
@@ -262,7 +262,7 @@ final class TestCluster {
                         pool.guarantee(),
                         pool.distribution(),
                         access,
-                        pool.habits(),
+                        pool.preferences(),
                         pool.tags()));
     }
 
@@ -310,7 +310,7 @@ final class TestCluster {
     boolean round() {
         works.values().forEach(work -> view.put(work.demand()));
         lastPlan = scheduler.plan(view, now);
-        scheduler.judged().forEach(waits::remove);
+        scheduler.evaluated().forEach(waits::remove);
         waits.putAll(lastPlan.waits());
         evictions.addAll(lastPlan.evictions());
         for (Plan.Eviction eviction : lastPlan.evictions()) {
@@ -319,9 +319,9 @@ final class TestCluster {
                     share.id(),
                     share.user(),
                     share.placement(),
-                    !eviction.patient(),
+                    !eviction.graceful(),
                     share.activity(),
-                    eviction.patient(),
+                    eviction.graceful(),
                     share.spare()));
         }
         for (Plan.Grant grant : lastPlan.grants()) {
@@ -422,7 +422,7 @@ final class TestCluster {
                                 pool.path(),
                                 pool.quota(),
                                 pool.guarantee(),
-                                pool.habits().order(),
+                                pool.preferences().order(),
                                 pool.access().userLimits())));
         works.values()
                 .forEach(work -> lines.add("%s %s %s %s %s on %s"
@@ -431,7 +431,7 @@ final class TestCluster {
                                 work.user,
                                 work.position,
                                 work.needs,
-                                work.appetite,
+                                work.counts,
                                 work.processes().stream()
                                         .map(share -> share.placement().node())
                                         .toList())));

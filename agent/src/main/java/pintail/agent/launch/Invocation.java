@@ -80,8 +80,8 @@ record Invocation(
                     false,
                     startupConfig);
         }
-        Launch.UserProgram user = launch.payload() instanceof Launch.FrameworkProgram errand
-                ? new Launch.UserProgram(errand.program(), false)
+        Launch.UserProgram user = launch.payload() instanceof Launch.FrameworkProgram framework
+                ? new Launch.UserProgram(framework.program(), false)
                 : (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();
         requireStartable(arguments);

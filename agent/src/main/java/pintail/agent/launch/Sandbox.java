@@ -36,7 +36,7 @@ final class Sandbox {
     }
 
     static Map<String, String> variables(
-            ShareId share, Launch.FrameworkProgram errand, Map<String, String> environment) {
+            ShareId share, Launch.FrameworkProgram framework, Map<String, String> environment) {
         String stall = environment.getOrDefault(STALL_VARIABLE, STALL_SECONDS).strip();
         if (!stall.matches("[1-9][0-9]{0,4}")) {
             throw Refusal.invalid(STALL_VARIABLE + " must be a whole number from 1 to 99999");
@@ -44,9 +44,9 @@ final class Sandbox {
         Map<String, String> variables = new HashMap<>();
         variables.put("SANDBOX_NAME", Integer.toString(share.number()));
         variables.put("STALL", stall);
-        variables.put("FETCHES", Integer.toString(errand.fetches().size()));
-        for (int i = 0; i < errand.fetches().size(); i++) {
-            FetchPlan plan = FetchPlan.of(errand.fetches().get(i));
+        variables.put("FETCHES", Integer.toString(framework.fetches().size()));
+        for (int i = 0; i < framework.fetches().size(); i++) {
+            FetchPlan plan = FetchPlan.of(framework.fetches().get(i));
             variables.put("SOURCE_" + i, plan.source());
             variables.put("SHOWN_" + i, plan.shown());
             variables.put("TARGET_" + i, plan.target());

@@ -169,9 +169,9 @@ public final class ShareLauncher {
                 references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");
             });
         }
-        if (launch.payload() instanceof Launch.FrameworkProgram errand) {
+        if (launch.payload() instanceof Launch.FrameworkProgram framework) {
             variables.put("ENTER", enterSandbox);
-            variables.putAll(Sandbox.variables(share, errand, invocation.environment()));
+            variables.putAll(Sandbox.variables(share, framework, invocation.environment()));
             Sandbox.pathVariables(invocation.environment())
                     .forEach(name -> references.add(name + "=${PINTAIL_SANDBOX}"));
         }

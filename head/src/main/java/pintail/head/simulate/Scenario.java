@@ -36,11 +36,17 @@ record Scenario(int nodes, Resources node, Policy policy, Settings settings, Dur
     /** Gives the root pool this order and placement, which the pools that have none of their own inherit. */
     Scenario with(Pool.@Nullable Order order, Pool.@Nullable Placement placement) {
         Pool root = policy.pools().find(PoolPath.ROOT).orElseThrow();
-        Pool.Habits habits = new Pool.Habits(
-                order == null ? root.habits().order() : order,
-                placement == null ? root.habits().placement() : placement);
+        Pool.Preferences preferences = new Pool.Preferences(
+                order == null ? root.preferences().order() : order,
+                placement == null ? root.preferences().placement() : placement);
         Pool changed = new Pool(
-                root.path(), root.quota(), root.guarantee(), root.distribution(), root.access(), habits, root.tags());
+                root.path(),
+                root.quota(),
+                root.guarantee(),
+                root.distribution(),
+                root.access(),
+                preferences,
+                root.tags());
         return with(policy.pools().with(changed));
     }
 

@@ -31,8 +31,8 @@ public record FrameworkWorkload(FrameworkType type) implements Workload {
     }
 
     @Override
-    public Demand.Appetite appetite(SchedulingSpec.Processes limits, JobProgress progress) {
-        return Demand.Appetite.FRAMEWORK;
+    public Demand.ProcessCounts counts(SchedulingSpec.Processes limits, JobProgress progress) {
+        return Demand.ProcessCounts.FRAMEWORK;
     }
 
     @Override

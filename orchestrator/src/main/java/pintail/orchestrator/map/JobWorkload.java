@@ -30,13 +30,13 @@ public record JobWorkload(Program program, JobSpec spec) implements Workload {
     }
 
     @Override
-    public Demand.Appetite appetite(SchedulingSpec.Processes limits, JobProgress progress) {
+    public Demand.ProcessCounts counts(SchedulingSpec.Processes limits, JobProgress progress) {
         boolean stillReading = progress.counts().total() == null;
         long itemsAtOnce = (long) spec.pipelines() * spec.inputMode().itemsAtOnce();
         int usable = (int) Math.min(
                 Integer.MAX_VALUE,
                 Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
-        return new Demand.Appetite(
+        return new Demand.ProcessCounts(
                 Math.min(limits.least(), usable),
                 usable,
                 limits.most(),

@@ -36,8 +36,8 @@ public sealed interface Workload permits JobWorkload, ReservationWorkload, Insta
     Launch.Payload payload(WorkStatus status, WorkProcess process, Supplier<Secret> credential);
 
     /** How many processes to ask the scheduler for. */
-    default Demand.Appetite appetite(SchedulingSpec.Processes limits, JobProgress progress) {
-        return Demand.Appetite.RESERVATION;
+    default Demand.ProcessCounts counts(SchedulingSpec.Processes limits, JobProgress progress) {
+        return Demand.ProcessCounts.RESERVATION;
     }
 
     default OnProcessEnd onProcessEnd() {

@@ -55,8 +55,8 @@ public final class PoolViews {
         Pool.Order order = Pool.Order.FAIR;
         Pool.Placement placement = Pool.Placement.SPREAD;
         for (Pool level : tree.lineage(path)) {
-            order = requireNonNullElse(level.habits().order(), order);
-            placement = requireNonNullElse(level.habits().placement(), placement);
+            order = requireNonNullElse(level.preferences().order(), order);
+            placement = requireNonNullElse(level.preferences().placement(), placement);
         }
         return new PoolView(
                 path,

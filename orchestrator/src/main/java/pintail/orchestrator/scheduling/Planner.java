@@ -136,7 +136,7 @@ public final class Planner {
         Plan plan = scheduler.plan(view, clock.instant());
 
         SortedMap<WorkId, Wait> changedWaits = new TreeMap<>();
-        for (WorkId work : scheduler.judged()) {
+        for (WorkId work : scheduler.evaluated()) {
             Wait wait = plan.waits().getOrDefault(work, Wait.of(Wait.Kind.NOTHING, ""));
             if (!wait.reason().equals(requireNonNull(works.get(work)).status().waiting())) {
                 changedWaits.put(work, wait);
@@ -149,7 +149,7 @@ public final class Planner {
 
     Wait why(WorkId work) {
         return scheduler
-                .rehearse(view, clock.instant(), work)
+                .dryRun(view, clock.instant(), work)
                 .waits()
                 .getOrDefault(work, Wait.of(Wait.Kind.NOTHING, "it has all the shares that it can use"));
     }
@@ -157,12 +157,12 @@ public final class Planner {
     Wait dryRun(Work draft) {
         view.put(demands.of(draft, UNSUBMITTED).withOrigins(originsOf(draft)));
         try {
-            Plan plan = scheduler.rehearse(view, clock.instant(), UNSUBMITTED);
+            Plan plan = scheduler.dryRun(view, clock.instant(), UNSUBMITTED);
             Wait wait = plan.waits().get(UNSUBMITTED);
             if (wait != null
                     && wait.kind() == Wait.Kind.PREEMPTION
                     && !plan.evictions().isEmpty()
-                    && plan.evictions().stream().noneMatch(Plan.Eviction::patient)) {
+                    && plan.evictions().stream().noneMatch(Plan.Eviction::graceful)) {
                 String victims = plan.evictions().stream()
                         .map(eviction -> eviction.share().toString())
                         .collect(joining(", "));

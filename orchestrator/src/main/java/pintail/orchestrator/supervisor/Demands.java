@@ -43,7 +43,7 @@ public final class Demands {
                 work.user(),
                 scheduling.position(),
                 scheduling.needs(),
-                work.workload().appetite(scheduling.processes(), work.status().progress()),
+                work.workload().counts(scheduling.processes(), work.status().progress()),
                 timing,
                 hosts.shareWantedBy(work),
                 backoff(work),

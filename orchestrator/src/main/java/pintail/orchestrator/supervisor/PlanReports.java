@@ -94,7 +94,7 @@ public final class PlanReports {
         SortedMap<String, String> attributes =
                 map.find(placement.node()).orElseThrow().attributes();
         return (ask.kind() == Ask.Kind.SPARE || ask.needs().each().equals(placement.resources()))
-                && !ask.shunned().contains(placement.node())
+                && !ask.excluded().contains(placement.node())
                 && ask.needs().constraints().stream()
                         .allMatch(constraint -> constraint.admits(attributes.get(constraint.attribute())));
     }
@@ -104,7 +104,7 @@ public final class PlanReports {
         return new Deallocation(
                 eviction.cause() == Plan.Cause.SURPLUS ? Deallocation.Cause.Voluntary : Deallocation.Cause.Forced,
                 eviction.detail(),
-                eviction.patient()
+                eviction.graceful()
                         ? Deallocation.UNHURRIED
                         : process.frameworkShare() == null
                                 ? drain

@@ -180,7 +180,7 @@ class UsageLedgerTest extends AccountedCluster {
                                 Quota.NONE,
                                 pool.distribution(),
                                 pool.access(),
-                                pool.habits(),
+                                pool.preferences(),
                                 pool.tags()))));
         commit();
         pass("2500ms");

@@ -105,7 +105,7 @@ public final class Feasibility {
         Resources each = demand.needs().each();
         if (schedulingClass.kind() != SchedulingClass.Kind.RESERVE || machines.isEmpty()) {
             return boundObstacle(
-                    demand, schedulingClass, each.times(demand.appetite().least()));
+                    demand, schedulingClass, each.times(demand.counts().least()));
         }
         List<Optional<Wait>> byNode = machines.stream()
                 .filter(node -> eligibility.objection(demand, schedulingClass, node) == null
@@ -147,7 +147,7 @@ public final class Feasibility {
     /** Looks no further than it must, which on most clusters is a few nodes. */
     private boolean clearlyFits(Demand demand, SchedulingClass schedulingClass) {
         Resources each = settings.onNode(demand.needs().each());
-        long unplaced = demand.appetite().least();
+        long unplaced = demand.counts().least();
         Resources driver = demand.driver();
         for (SchedulerNode node : machines) {
             Resources room = node.capacity();
@@ -160,7 +160,7 @@ public final class Feasibility {
                 driver = null;
             }
             if (unplaced == 0 && driver == null) {
-                return demand.appetite().least() > 0;
+                return demand.counts().least() > 0;
             }
         }
         return false;
@@ -215,16 +215,14 @@ public final class Feasibility {
         }
         int placed = 0;
         for (Map.Entry<NodeName, Resources> room : rooms.entrySet()) {
-            for (; placed < demand.appetite().least() && each.fitsIn(room.getValue()); placed++) {
+            for (; placed < demand.counts().least() && each.fitsIn(room.getValue()); placed++) {
                 room.setValue(room.getValue().minus(each));
             }
         }
-        if (placed < demand.appetite().least()) {
+        if (placed < demand.counts().least()) {
             return "the nodes have room for %s of %s, and it needs %d"
                     .formatted(
-                            Counts.of(placed, "process"),
-                            each,
-                            demand.appetite().least());
+                            Counts.of(placed, "process"), each, demand.counts().least());
         }
         Resources driver = demand.driver();
         boolean driverFits = driver == null

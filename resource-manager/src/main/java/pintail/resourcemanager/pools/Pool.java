@@ -1,5 +1,6 @@
 package pintail.resourcemanager.pools;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +18,7 @@ public record Pool(
         Quota guarantee,
         Distribution distribution,
         Access access,
-        Habits habits,
+        @JsonProperty("habits") Preferences preferences,
         SortedMap<String, String> tags) {
 
     /** Whether its children's quotas may add up to more than its own. */
@@ -65,7 +66,8 @@ public record Pool(
     }
 
     /** How its work is ordered and placed. Null takes the parent's choice; the root's is fair and spread. */
-    public record Habits(@Nullable Order order, @Nullable Placement placement) {}
+    public record Preferences(
+            @Nullable Order order, @Nullable Placement placement) {}
 
     public enum Order {
         FAIR,
@@ -85,7 +87,7 @@ public record Pool(
                 Quota.NONE,
                 Distribution.ELASTIC,
                 new Access(List.of(), new TreeMap<>(), created, null),
-                new Habits(null, null),
+                new Preferences(null, null),
                 new TreeMap<>());
     }
 }

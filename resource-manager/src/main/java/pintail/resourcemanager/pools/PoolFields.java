@@ -27,7 +27,7 @@ record PoolFields(PoolValidationContext context) {
     private static final Pattern USER = Pattern.compile("\\*|[^\\s\\p{Cc},*]{1,256}");
 
     Pool apply(Pool pool, PoolChange change) {
-        Pool.Habits habits = pool.habits();
+        Pool.Preferences preferences = pool.preferences();
         return new Pool(
                 pool.path(),
                 bounds("quota", pool.quota(), change.quota()),
@@ -36,9 +36,9 @@ record PoolFields(PoolValidationContext context) {
                         ? pool.distribution()
                         : choice("policy", change.policy(), Pool.Distribution.class),
                 access(pool.access(), change),
-                new Pool.Habits(
-                        habit("order", habits.order(), change.order(), Pool.Order.class),
-                        habit("placement", habits.placement(), change.placement(), Pool.Placement.class)),
+                new Pool.Preferences(
+                        preference("order", preferences.order(), change.order(), Pool.Order.class),
+                        preference("placement", preferences.placement(), change.placement(), Pool.Placement.class)),
                 tags(pool.tags(), change.tags()));
     }
 
@@ -134,7 +134,7 @@ record PoolFields(PoolValidationContext context) {
         return tags;
     }
 
-    private static <E extends Enum<E>> @Nullable E habit(
+    private static <E extends Enum<E>> @Nullable E preference(
             String field, @Nullable E old, @Nullable String text, Class<E> type) {
         if (text == null) {
             return old;

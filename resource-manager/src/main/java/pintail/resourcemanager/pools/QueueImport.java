@@ -122,7 +122,7 @@ public final class QueueImport {
                                 base.guarantee(),
                                 base.distribution(),
                                 access,
-                                base.habits(),
+                                base.preferences(),
                                 base.tags()));
             }
         }
@@ -193,9 +193,9 @@ public final class QueueImport {
                         limits,
                         old.access().created(),
                         old.access().validity()),
-                new Pool.Habits(
-                        traits.order() == null ? old.habits().order() : traits.order(),
-                        file.placement() == null ? old.habits().placement() : file.placement()),
+                new Pool.Preferences(
+                        traits.order() == null ? old.preferences().order() : traits.order(),
+                        file.placement() == null ? old.preferences().placement() : file.placement()),
                 old.tags());
         pools.put(path.value(), pool);
         return pool;

@@ -144,7 +144,7 @@ final class AllocationTransaction {
                 how + " for " + requester.title(),
                 allocation.spare() || allocation.work.equals(requester.work()) ? null : requester.work(),
                 request.mustWaitFor(allocation));
-        if (!eviction.patient()) {
+        if (!eviction.graceful()) {
             evict(allocation, eviction);
             return;
         }

@@ -110,8 +110,7 @@ final class Allotments {
                 .filter(found -> switch (found.kind()) {
                     case FAIR_SHARE -> true;
                     case FIXED_SHARE ->
-                        half.allows(
-                                demand.needs().each().times(demand.appetite().least()));
+                        half.allows(demand.needs().each().times(demand.counts().least()));
                     case RESERVE -> false;
                 })
                 .isPresent();

@@ -52,7 +52,7 @@ final class Explainer {
             Question question = new Question(
                     state.buckets.nodes.tiersOf(requester, blocked.role()),
                     blocked.need(),
-                    requester.demand.appetite().start(),
+                    requester.demand.counts().start(),
                     !blocked.held().isEmpty());
             // A dry run's answer may name work that does not exist.
             return dryRun

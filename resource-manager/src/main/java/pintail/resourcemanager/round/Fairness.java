@@ -71,7 +71,7 @@ final class Fairness {
         FairShareNode shareNode = owner.hierarchy.get(level);
         double without = shareNode.holds.shareOf(buckets.capacity(), share, -1);
         if (without == 0
-                || (level == JOB_LEVEL && owner.held <= owner.demand.appetite().least())) {
+                || (level == JOB_LEVEL && owner.held <= owner.demand.counts().least())) {
             return 0;
         }
         return (without + shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0)) / 2 / shareNode.weight;
@@ -178,7 +178,7 @@ final class Fairness {
         }
         // Of two jobs that would be left with nothing, the older could only take the younger's place.
         richest = richest.thenComparingLong(owner ->
-                owner.held <= owner.demand.appetite().least() ? -owner.id().value() : Long.MIN_VALUE);
+                owner.held <= owner.demand.counts().least() ? -owner.id().value() : Long.MIN_VALUE);
         return Comparator.comparing((Allocation allocation) -> !allocation.spare())
                 .thenComparing(this::isResident)
                 .thenComparing(allocation -> requireNonNull(allocation.owner), richest)

@@ -84,8 +84,8 @@ final class PendingWork {
 
     /** Whether all that has changed is how many items it has left, and those are plenty. */
     boolean isUnaffectedBy(Demand changed) {
-        int before = fullDemand.appetite().usable();
-        int after = changed.appetite().usable();
+        int before = fullDemand.counts().usable();
+        int after = changed.counts().usable();
         return before != after
                 && Math.min(before, after) > held + leaving + nextProcesses()
                 && fullDemand.withUsable(after).equals(changed);
@@ -105,7 +105,7 @@ final class PendingWork {
     boolean wantsRoom() {
         return fullDemand.isFramework()
                 ? !fullDemand.asks().isEmpty()
-                : held < fullDemand.appetite().wanted() || driverWanted() != null;
+                : held < fullDemand.counts().wanted() || driverWanted() != null;
     }
 
     boolean hasAsk() {
@@ -159,7 +159,7 @@ final class PendingWork {
     }
 
     boolean excludes(NodeName node) {
-        return hasAsk() && ask().shunned().contains(node);
+        return hasAsk() && ask().excluded().contains(node);
     }
 
     WorkId id() {
@@ -180,12 +180,12 @@ final class PendingWork {
 
     /** Whether it has too few processes to run at all. */
     boolean belowMinimum() {
-        return held < demand.appetite().least() || asksFirmly();
+        return held < demand.counts().least() || asksFirmly();
     }
 
     /** How many processes it asks for in one turn. */
     int nextProcesses() {
-        return Math.max(1, demand.appetite().least() - held);
+        return Math.max(1, demand.counts().least() - held);
     }
 
     Resources nextResources() {
@@ -210,6 +210,6 @@ final class PendingWork {
         }
         return Math.max(
                 2 * working,
-                Math.max(growth.initializationCap(), demand.appetite().least()));
+                Math.max(growth.initializationCap(), demand.counts().least()));
     }
 }

@@ -24,9 +24,9 @@ interface PoolPolicy {
         Pool.Placement placement = Pool.Placement.SPREAD;
         PoolPath queue = PoolPath.ROOT;
         for (Pool pool : lineage) {
-            queue = pool.habits().order() == null ? queue : pool.path();
-            order = requireNonNullElse(pool.habits().order(), order);
-            placement = requireNonNullElse(pool.habits().placement(), placement);
+            queue = pool.preferences().order() == null ? queue : pool.path();
+            order = requireNonNullElse(pool.preferences().order(), order);
+            placement = requireNonNullElse(pool.preferences().placement(), placement);
         }
         boolean pack = placement == Pool.Placement.PACK;
         return switch (order) {

@@ -66,9 +66,9 @@ public final class SchedulerState {
      * What a round came to.
      *
      * @param owed one entry for each turn that ended in a promise, in their order
-     * @param judged the work that got its turn, or needed none
+     * @param evaluated the work that got its turn, or needed none
      */
-    public record Outcome(Plan plan, List<Promise> owed, List<WorkId> judged) {
+    public record Outcome(Plan plan, List<Promise> owed, List<WorkId> evaluated) {
         public static final Outcome NONE =
                 new Outcome(new Plan(List.of(), List.of(), new TreeMap<>()), List.of(), List.of());
     }

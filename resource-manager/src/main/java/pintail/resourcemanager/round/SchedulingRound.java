@@ -219,23 +219,23 @@ final class SchedulingRound {
     }
 
     private boolean wantsMore(PendingWork pending) {
-        Demand.Appetite appetite = pending.demand.appetite();
+        Demand.ProcessCounts counts = pending.demand.counts();
         if (blocked.containsKey(pending)
                 || (pending.demand.isFramework() && !pending.hasAsk())
-                || pending.held + pending.awaited >= appetite.usable()) {
+                || pending.held + pending.awaited >= counts.usable()) {
             return false;
         }
-        if (pending.held + pending.leaving + pending.nextProcesses() > appetite.limit()) {
+        if (pending.held + pending.leaving + pending.nextProcesses() > counts.limit()) {
             return block(
                     pending,
-                    Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
+                    Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(counts.limit(), "process")));
         }
         FailureBackoff.Cap cap = pending.demand.backoff().cap();
         if (cap != null && pending.held + pending.leaving >= cap.processes()) {
             return block(pending, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         boolean mayPromise = promises < state.sampling.promises();
-        if (pending.held >= pending.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
+        if (pending.held >= pending.growthCap() && (counts.start() != Demand.Start.QUICKLY || !mayPromise)) {
             return block(pending, initializing());
         }
         if (granted >= allowed || (!mayPromise && promised.contains(pending))) {

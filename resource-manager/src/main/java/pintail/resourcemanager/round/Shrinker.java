@@ -32,21 +32,21 @@ final class Shrinker {
                 transaction.release(allocation, Plan.Cause.MISPLACED, objection);
             }
         }
-        Demand.Appetite appetite = job.demand.appetite();
-        boolean over = job.held > appetite.limit();
-        if (!over && (job.held <= appetite.usable() || appetite.mayGrow())) {
+        Demand.ProcessCounts counts = job.demand.counts();
+        boolean over = job.held > counts.limit();
+        if (!over && (job.held <= counts.usable() || counts.mayGrow())) {
             return;
         }
         for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream()
                 .filter(allocation -> over || allocation.activity().idle()))) {
-            if (!allocation.leaving && job.held > appetite.limit()) {
+            if (!allocation.leaving && job.held > counts.limit()) {
                 transaction.release(
                         allocation,
                         Plan.Cause.SURPLUS,
-                        "over the job's limit of " + Counts.of(appetite.limit(), "process"));
+                        "over the job's limit of " + Counts.of(counts.limit(), "process"));
             } else if (!allocation.leaving
-                    && job.held > appetite.usable()
-                    && !appetite.mayGrow()
+                    && job.held > counts.usable()
+                    && !counts.mayGrow()
                     && allocation.activity().idle()) {
                 transaction.release(allocation, Plan.Cause.SURPLUS, "no items left for it");
             }

@@ -1,5 +1,6 @@
 package pintail.resourcemanager.view;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Set;
@@ -11,7 +12,7 @@ import pintail.protocol.NodeName;
  * Shares of one size that a framework wants. Each grant takes one from {@code count}.
  *
  * @param key names it among the framework's asks
- * @param shunned nodes that it does not want for now
+ * @param excluded nodes that it does not want for now
  * @param declined for a spare ask, when the framework last turned an offer down, unless it has taken one since
  */
 public record Ask(
@@ -19,7 +20,7 @@ public record Ask(
         Kind kind,
         int count,
         ProcessNeeds needs,
-        Set<NodeName> shunned,
+        @JsonProperty("shunned") Set<NodeName> excluded,
         @Nullable Instant declined) {
     public enum Kind {
         /** Never preempted, and so counted against its user's allotment. */
@@ -37,7 +38,7 @@ public record Ask(
     }
 
     public Ask {
-        shunned = Collections.unmodifiableSortedSet(new TreeSet<>(shunned));
+        excluded = Collections.unmodifiableSortedSet(new TreeSet<>(excluded));
     }
 
     public static Ask of(String key, Kind kind, int count, ProcessNeeds needs) {
@@ -45,6 +46,6 @@ public record Ask(
     }
 
     public Ask withCount(int changed) {
-        return new Ask(key, kind, changed, needs, shunned, declined);
+        return new Ask(key, kind, changed, needs, excluded, declined);
     }
 }

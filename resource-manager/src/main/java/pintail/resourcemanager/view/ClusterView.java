@@ -57,7 +57,7 @@ public final class ClusterView {
         reviseLoad(old == null
                 || !old.position().equals(demand.position())
                 || !old.needs().equals(demand.needs())
-                || old.appetite().limit() != demand.appetite().limit());
+                || old.counts().limit() != demand.counts().limit());
     }
 
     /** Has the next plan speak for this work, though nothing that the view shows of it has changed. */

@@ -24,7 +24,7 @@ public record Demand(
         UserName user,
         QueuePosition position,
         ProcessNeeds needs,
-        Appetite appetite,
+        ProcessCounts counts,
         Timing timing,
         @Nullable Resources driver,
         FailureBackoff backoff,
@@ -39,11 +39,11 @@ public record Demand(
      * @param limit the most that its owner allows
      * @param mayGrow whether it may soon have more items, so that idle processes are worth keeping
      */
-    public record Appetite(int least, int usable, int limit, boolean mayGrow, Start start) {
-        public static final Appetite RESERVATION = new Appetite(1, 1, 1, false, Start.ONCE);
+    public record ProcessCounts(int least, int usable, int limit, boolean mayGrow, Start start) {
+        public static final ProcessCounts RESERVATION = new ProcessCounts(1, 1, 1, false, Start.ONCE);
 
-        public static final Appetite FRAMEWORK =
-                new Appetite(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
+        public static final ProcessCounts FRAMEWORK =
+                new ProcessCounts(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
 
         public int wanted() {
             return Math.min(usable, limit);
@@ -76,11 +76,11 @@ public record Demand(
     }
 
     public boolean isJob() {
-        return appetite.start() != Start.ONCE && !isFramework();
+        return counts.start() != Start.ONCE && !isFramework();
     }
 
     public boolean isFramework() {
-        return appetite.start() == Start.AS_ASKED;
+        return counts.start() == Start.AS_ASKED;
     }
 
     /** Whether all that it wants is what others leave. */
@@ -90,16 +90,16 @@ public record Demand(
 
     /** As if one share for {@code ask} were all that it wanted. */
     public Demand narrowedTo(Ask ask) {
-        return new Demand(work, user, position, ask.needs(), appetite, timing, driver, backoff, List.of(ask), origins);
+        return new Demand(work, user, position, ask.needs(), counts, timing, driver, backoff, List.of(ask), origins);
     }
 
     public Demand withUsable(int usable) {
-        Appetite changed = new Appetite(appetite.least, usable, appetite.limit, appetite.mayGrow, appetite.start);
+        ProcessCounts changed = new ProcessCounts(counts.least, usable, counts.limit, counts.mayGrow, counts.start);
         return new Demand(work, user, position, needs, changed, timing, driver, backoff, asks, origins);
     }
 
     public Demand withOrigins(List<ShareId> shares) {
-        return new Demand(work, user, position, needs, appetite, timing, driver, backoff, asks, shares);
+        return new Demand(work, user, position, needs, counts, timing, driver, backoff, asks, shares);
     }
 
     /** Whether it was submitted from a share of that work, directly or not. */

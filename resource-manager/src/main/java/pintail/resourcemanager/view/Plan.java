@@ -24,14 +24,14 @@ public record Plan(List<Grant> grants, List<Eviction> evictions, SortedMap<WorkI
      * A share that has to go.
      *
      * @param detail for whom or for what
-     * @param patient whether its running items may end first, however long they take
+     * @param graceful whether its running items may end first, however long they take
      */
     public record Eviction(
             ShareId share,
             Cause cause,
             String detail,
             @Nullable WorkId displacedBy,
-            boolean patient) {}
+            boolean graceful) {}
 
     public enum Cause {
         /** Its own job has no use for it. */

@@ -108,7 +108,7 @@ class PoolRulesTest {
 
         assertThat(pool.quota()).isEqualTo(Quota.parse("cpus=2,licence=0"));
         assertThat(pool.access().users()).containsExactly(new UserName("ann"));
-        assertThat(pool.habits().order()).isEqualTo(Pool.Order.FIFO);
+        assertThat(pool.preferences().order()).isEqualTo(Pool.Order.FIFO);
     }
 
     @Test

@@ -72,7 +72,7 @@ class QueueImportTest {
 
         Pool etl = pools.get("root.prod.cde.etl");
         assertThat(etl.quota().bounds()).isEqualTo(Map.of("memory", 100_000_000_000L, "gpus", 0L));
-        assertThat(etl.habits()).isEqualTo(new Pool.Habits(Pool.Order.FIFO, Pool.Placement.PACK));
+        assertThat(etl.preferences()).isEqualTo(new Pool.Preferences(Pool.Order.FIFO, Pool.Placement.PACK));
         assertThat(etl.access().users()).extracting(UserName::value).containsExactly("ann", "bob");
         assertThat(etl.access().limitOf(new UserName("ann"))).isEqualTo(Quota.parse("cpus=0.5"));
         assertThat(pools.get("root.prod").quota()).isEqualTo(Quota.NONE);
