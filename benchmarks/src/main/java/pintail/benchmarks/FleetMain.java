@@ -15,8 +15,8 @@ import pintail.protocol.Resources;
 import pintail.transport.Threads;
 
 /**
- * Runs a simulated node of the size in its second argument for each entry of the JSON file in its first, which maps names
- * to credentials. It answers each line of input with its {@link FleetCounts}, and ends with its input.
+ * Runs a simulated node of the size in its second argument for each entry of the JSON file in its first, which maps
+ * names to credentials. It answers each line of input with its {@link FleetCounts}, and ends with its input.
  */
 public final class FleetMain {
     private static final Duration BETWEEN_STARTS = Duration.ofMillis(1);

@@ -32,7 +32,9 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.transport.QueueAddress;
 
-/** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
+/**
+ * An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped.
+ */
 final class SimulatedNode extends StandInNode<SimulatedNode.Share>
         implements SimulatedConnection.Listener, ShareControl {
     private static final ShareStatus.Usage USAGE =

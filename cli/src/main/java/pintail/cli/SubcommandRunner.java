@@ -16,7 +16,9 @@ import pintail.client.Failure;
 import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 
-/** Runs a subcommand: picks its verb, parses its options, and turns whatever goes wrong into one line and an exit code. */
+/**
+ * Runs a subcommand: picks its verb, parses its options, and turns whatever goes wrong into one line and an exit code.
+ */
 public final class SubcommandRunner {
     private static final Option<UserName> AS =
             Option.of("--as", "USER", "Act as that user (administrators)", SubcommandRunner::login);

@@ -92,7 +92,10 @@ public final class FrameworkContext {
         parts.frameworkShares().launch(map, share, label, launch);
     }
 
-    /** See {@link FrameworkShares#extend}. A placeholder that is preempted stays, no longer wanted, until it is released. */
+    /**
+     * See {@link FrameworkShares#extend}. A placeholder that is preempted stays, no longer wanted, until it is
+     * released.
+     */
     public void extend(ShareId host, ShareId placeholder, String label) {
         parts.frameworkShares().extend(map, host, placeholder, label);
     }

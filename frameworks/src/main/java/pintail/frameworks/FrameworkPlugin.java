@@ -12,7 +12,10 @@ import pintail.protocol.work.FrameworkType;
 public interface FrameworkPlugin {
     FrameworkType type();
 
-    /** Drops all that it holds, and loads what is durable: at the start, and after a commit has failed. Work may have been ended and pruned meanwhile. */
+    /**
+     * Drops all that it holds, and loads what is durable: at the start, and after a commit has failed. Work may have
+     * been ended and pruned meanwhile.
+     */
     void restore(FrameworkContext context);
 
     /**

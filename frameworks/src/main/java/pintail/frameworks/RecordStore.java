@@ -13,7 +13,9 @@ import java.util.TreeSet;
 import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 
-/** Named records of one kind, saved in the OR map's own commits. It is for the writer's thread and one load of the map. */
+/**
+ * Named records of one kind, saved in the OR map's own commits. It is for the writer's thread and one load of the map.
+ */
 public final class RecordStore<T> {
     private final NavigableMap<String, T> records = new TreeMap<>();
     private final SortedSet<String> unsaved = new TreeSet<>();

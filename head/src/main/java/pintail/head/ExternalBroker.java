@@ -30,8 +30,8 @@ record ExternalBroker(String url, TokenSigner signer, Trust trust) {
     }
 
     /**
-     * Whether the broker would admit a head of this {@code epoch}, which then cuts off all earlier ones; 0 cuts off none.
-     * A link would wait for ever, and say nothing of a wrong address, certificate or key.
+     * Whether the broker would admit a head of this {@code epoch}, which then cuts off all earlier ones; 0 cuts off
+     * none. A link would wait for ever, and say nothing of a wrong address, certificate or key.
      */
     boolean acceptsEpoch(long epoch) {
         try {

@@ -57,7 +57,10 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
         return embedded == null ? 0 : embedded.port();
     }
 
-    /** Opens an embedded broker at once if there are few nodes. With many, the caller finishes that once the head has started. */
+    /**
+     * Opens an embedded broker at once if there are few nodes. With many, the caller finishes that once the head has
+     * started.
+     */
     DeferredOpen openTo(PublishedMap map) throws IOException {
         EmbeddedBroker own = embedded;
         if (own == null) {

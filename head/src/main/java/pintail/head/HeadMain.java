@@ -12,7 +12,10 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** Runs a head, or with {@code --broker} only a broker, on the state folder that is its argument. If it cannot start, its last line says why. */
+/**
+ * Runs a head, or with {@code --broker} only a broker, on the state folder that is its argument. If it cannot start,
+ * its last line says why.
+ */
 public final class HeadMain {
     private HeadMain() {}
 

@@ -43,7 +43,10 @@ final class LocalAuthSocket implements AutoCloseable {
         };
     }
 
-    /** Repeats {@code attempt} while it is refused for a temporary reason, which is logged and told to the socket's clients. */
+    /**
+     * Repeats {@code attempt} while it is refused for a temporary reason, which is logged and told to the socket's
+     * clients.
+     */
     <T> T retryWhileUnavailable(Supplier<T> attempt) throws IOException, InterruptedException {
         Function<UserName, LocalLogin> before = admit;
         for (String lastReason = ""; ; Thread.sleep(RETRY.toMillis())) {

@@ -57,7 +57,9 @@ import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 
-/** Creates the orchestrator's components, connects them to the broker and starts their threads. Only the head uses it. */
+/**
+ * Creates the orchestrator's components, connects them to the broker and starts their threads. Only the head uses it.
+ */
 public final class Orchestrator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Orchestrator.class);
 

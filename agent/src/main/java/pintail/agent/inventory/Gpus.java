@@ -94,7 +94,10 @@ public final class Gpus implements AutoCloseable {
         return new Offer(divide(config, visible, null).devices(), "its GPUs are unknown, and it keeps asking: " + why);
     }
 
-    /** This node's part of the agent's devices. While {@code installed} is unknown, a configured number is taken on trust. */
+    /**
+     * This node's part of the agent's devices. While {@code installed} is unknown, a configured number is taken on
+     * trust.
+     */
     static Offer divide(AgentConfig config, @Nullable String visible, @Nullable List<NvidiaSmi.Device> installed) {
         Long configured = config.capacity().get(Resources.GPUS);
         List<NvidiaSmi.Device> present = requireNonNullElse(installed, List.of());

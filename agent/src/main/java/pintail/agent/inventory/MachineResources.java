@@ -19,7 +19,9 @@ import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 import pintail.transport.process.KernelFiles;
 
-/** What the whole machine has, as far as work may use it. {@code note} is a remark on that for administrators, or empty. */
+/**
+ * What the whole machine has, as far as work may use it. {@code note} is a remark on that for administrators, or empty.
+ */
 public record MachineResources(long memoryBytes, long milliCpus, long diskBytes, String arch, String note) {
     public static MachineResources measure(AgentConfig config) throws IOException {
         long installed = KernelFiles.field(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
@@ -39,7 +41,10 @@ public record MachineResources(long memoryBytes, long milliCpus, long diskBytes,
                         : "");
     }
 
-    /** A cgroup's limit that binds the shares and not the agent was meant for work alone, so nothing is kept back from it. */
+    /**
+     * A cgroup's limit that binds the shares and not the agent was meant for work alone, so nothing is kept back from
+     * it.
+     */
     static long memoryForWork(long installed, long limitOfShares, long limitOfAgent) {
         return Math.min(
                 lessReserve(installed), limitOfShares == limitOfAgent ? lessReserve(limitOfShares) : limitOfShares);

@@ -85,7 +85,10 @@ public record InstalledJvmCommands(Path lib) implements JvmCommands {
                 : Optional.of(OWN_JAVA + " has gone, and neither JAVA_HOME nor PATH has another");
     }
 
-    /** An update may remove the folder of the agent's own Java. Its successor is then found as {@code bin/ducc} would find it. */
+    /**
+     * An update may remove the folder of the agent's own Java. Its successor is then found as {@code bin/ducc} would
+     * find it.
+     */
     private static Optional<Path> java() {
         if (Files.isExecutable(OWN_JAVA)) {
             return Optional.of(OWN_JAVA);

@@ -19,7 +19,9 @@ import pintail.protocol.text.Texts;
 import pintail.transport.process.ProcessId;
 import tools.jackson.core.JacksonException;
 
-/** What the launch scripts leave in the agent's folder about one share, in files whose names start with {@code prefix}. */
+/**
+ * What the launch scripts leave in the agent's folder about one share, in files whose names start with {@code prefix}.
+ */
 public record LaunchFiles(Path prefix) {
     /** Twice the longest path. The report is written with the user's rights, so it may hold anything. */
     private static final int MAX_REPORT_LENGTH = 8192;
@@ -30,7 +32,8 @@ public record LaunchFiles(Path prefix) {
     private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
 
     /**
-     * The process that copies a program's stdout (1) or stderr (2) to its log. Where they share a log, stderr's copies both.
+     * The process that copies a program's stdout (1) or stderr (2) to its log. Where they share a log, stderr's copies
+     * both.
      *
      * @param failure null until it has reported its end, and empty if the log then has everything
      */

@@ -28,7 +28,10 @@ public record ScratchFolder(String folder, List<String> asUser) {
             rm -rf --one-file-system -- "$1"
             """;
 
-    /** Where scratch folders are made: in the configured folder, or else in the first of the usual ones that is on a disk. */
+    /**
+     * Where scratch folders are made: in the configured folder, or else in the first of the usual ones that is on a
+     * disk.
+     */
     public static Path parent(AgentConfig config) throws IOException {
         if (!config.scratch().isEmpty()) {
             Path configured = Path.of(config.scratch());

@@ -51,8 +51,8 @@ final class OutputRelays {
     }
 
     /**
-     * Which stream was cut and why, once no process is left. A detached program whose relay is killed keeps its own end,
-     * since it dies of that signal too or of its next write.
+     * Which stream was cut and why, once no process is left. A detached program whose relay is killed keeps its own
+     * end, since it dies of that signal too or of its next write.
      */
     Optional<String> cut() throws IOException {
         return files.relays().stream()

@@ -94,7 +94,9 @@ final class RemainingProcesses {
                         .anyMatch(file -> file.endsWith("-" + pid + ".log"));
     }
 
-    /** A filter may write a file of its own. One that stays idle is a server that was started with a pipe as its stdin. */
+    /**
+     * A filter may write a file of its own. One that stays idle is a server that was started with a pipe as its stdin.
+     */
     private boolean includeFilter(List<ProcessStat> members) {
         return !background.onlyIdleFiltersLeft()
                 && BackgroundProcesses.daemonsAmong(members, first.input()).size() < members.size();

@@ -32,7 +32,9 @@ public final class Shares implements ShareControl {
     private final Consumer<ShareStatus> onChange;
     private final ConcurrentNavigableMap<ShareId, ManagedShare> shares = new ConcurrentSkipListMap<>();
 
-    /** Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end. */
+    /**
+     * Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end.
+     */
     public Shares(ShareStarter starter, Consumer<ShareStatus> onChange) throws IOException {
         this(starter, KILL_TIMEOUT, onChange);
     }
@@ -58,7 +60,10 @@ public final class Shares implements ShareControl {
         return "node " + starter.node() + " has lost its record of it";
     }
 
-    /** Stops every share on record, with half the timeout as its grace, and records it as lost. Returns those that outlast {@code timeout}. */
+    /**
+     * Stops every share on record, with half the timeout as its grace, and records it as lost. Returns those that
+     * outlast {@code timeout}.
+     */
     public static List<ShareId> sweep(NodeName node, ShareStore store, Duration timeout)
             throws IOException, InterruptedException {
         List<ManagedShare> doomed = new ArrayList<>();
@@ -118,7 +123,9 @@ public final class Shares implements ShareControl {
         return shares.values().stream().map(ManagedShare::status).toList();
     }
 
-    /** Why the node should get no new shares, or empty. Asked after {@link #statuses}, it is at least as new as they. */
+    /**
+     * Why the node should get no new shares, or empty. Asked after {@link #statuses}, it is at least as new as they.
+     */
     public String fault() {
         return Stream.concat(
                         shares.values().stream()

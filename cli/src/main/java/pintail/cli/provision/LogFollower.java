@@ -35,7 +35,9 @@ public final class LogFollower implements Closeable {
         return follower;
     }
 
-    /** The new whole lines, without waiting. One call reads about a mebibyte at most, and leaves the rest to the next. */
+    /**
+     * The new whole lines, without waiting. One call reads about a mebibyte at most, and leaves the rest to the next.
+     */
     public List<String> poll() throws IOException {
         List<String> lines = new ArrayList<>();
         if (log != null) {

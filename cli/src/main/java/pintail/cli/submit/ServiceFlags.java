@@ -69,7 +69,10 @@ public final class ServiceFlags {
                         .equals(Optional.of(StartMode.AUTOSTART));
     }
 
-    /** The body that changes one. The program is not looked for, since the service's folder and PATH are not the caller's. */
+    /**
+     * The body that changes one. The program is not looked for, since the service's folder and PATH are not the
+     * caller's.
+     */
     public static ObjectNode changes(List<String> command, Arguments arguments, Invoker caller) {
         WorkRequest request = request(arguments, caller).withCommand(command);
         Set<WorkOption> unset = new LinkedHashSet<>();

@@ -221,7 +221,10 @@ public final class WorkRequest {
                 .withSubmitter();
     }
 
-    /** Adds the command, if any, with the caller's folder and environment. With {@code replaces}, an item may name the program. */
+    /**
+     * Adds the command, if any, with the caller's folder and environment. With {@code replaces}, an item may name the
+     * program.
+     */
     public WorkRequest runFromHere(List<String> command, boolean replaces) {
         if (!Files.isDirectory(workingFolder())) {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");

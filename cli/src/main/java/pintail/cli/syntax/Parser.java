@@ -90,7 +90,10 @@ public final class Parser {
     /** {@code values} are by the name that was used, and a flag's is "true". */
     private record Match(Map<String, List<String>> values, List<String> operands) {}
 
-    /** Picocli takes as long as the JVM's own start, so it is told only of options that occur, and not asked if none does. */
+    /**
+     * Picocli takes as long as the JVM's own start, so it is told only of options that occur, and not asked if none
+     * does.
+     */
     private Match match(List<String> words) {
         if (!words.isEmpty() && words.get(0).equals("--")) {
             return new Match(Map.of(), words.subList(1, words.size()));

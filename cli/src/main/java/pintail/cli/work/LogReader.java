@@ -51,7 +51,10 @@ public final class LogReader {
         return any;
     }
 
-    /** Reads until the work is Completed or the deadline passes, and then the rest. The observer sees each earlier state. */
+    /**
+     * Reads until the work is Completed or the deadline passes, and then the rest. The observer sees each earlier
+     * state.
+     */
     WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
         Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;

@@ -8,7 +8,9 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.work.WorkKind;
 
-/** Copies what a work's processes print: a program's bytes as they are, and a job's lines behind their process's tag. */
+/**
+ * Copies what a work's processes print: a program's bytes as they are, and a job's lines behind their process's tag.
+ */
 public final class OutputCopier {
     private final LogReader.Sink sink;
     private final LogReader reader;

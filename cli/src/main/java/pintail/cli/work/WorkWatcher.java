@@ -20,7 +20,10 @@ public final class WorkWatcher {
     private final @Nullable OutputCopier copier;
     private final boolean cancelsOnExit;
 
-    /** With a {@code copier}, the work's output replaces the progress line. {@code cancelsOnExit} is whether Ctrl-C cancels it. */
+    /**
+     * With a {@code copier}, the work's output replaces the progress line. {@code cancelsOnExit} is whether Ctrl-C
+     * cancels it.
+     */
     public WorkWatcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean cancelsOnExit) {
         this.copier = copier;
         this.cancelsOnExit = cancelsOnExit;

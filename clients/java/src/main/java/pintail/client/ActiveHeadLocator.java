@@ -69,7 +69,10 @@ final class ActiveHeadLocator {
         throw new IOException(String.join("; ", causes));
     }
 
-    /** Gives {@code exchange} up if, while it lasts, the cluster turns out to be served by another head than {@code asked}. */
+    /**
+     * Gives {@code exchange} up if, while it lasts, the cluster turns out to be served by another head than
+     * {@code asked}.
+     */
     static Response runUnlessFailedOver(ClusterAddress cluster, Credentials asked, Exchange exchange)
             throws IOException {
         CompletableFuture<Response> answer = begin(exchange);

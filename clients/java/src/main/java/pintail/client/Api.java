@@ -30,7 +30,9 @@ public final class Api {
     /** Lets a request that starts at the deadline still get its answer. */
     private static final Duration DEADLINE_GRACE = Duration.ofSeconds(2);
 
-    /** How long a caller that does not wait for restarts retries a request to a head that is busy, or limits its rate. */
+    /**
+     * How long a caller that does not wait for restarts retries a request to a head that is busy, or limits its rate.
+     */
     private static final Duration BUSY_TIMEOUT = Duration.ofSeconds(20);
     /** How long to try to learn whether a submission whose response was lost took effect. */
     private static final Duration LOST_RESPONSE_TIMEOUT = Duration.ofSeconds(30);

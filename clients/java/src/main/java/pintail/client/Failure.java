@@ -8,7 +8,9 @@ import java.nio.file.InvalidPathException;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
 
-/** Says in one line, for the user, why an operation cannot go on. A request that the head declines is a {@link Refusal}. */
+/**
+ * Says in one line, for the user, why an operation cannot go on. A request that the head declines is a {@link Refusal}.
+ */
 public class Failure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -15,7 +15,9 @@ public final class JoinApi {
 
     private JoinApi() {}
 
-    /** Spends the token, which goes only to a server that has shown the ticket's certificate. It is never sent twice. */
+    /**
+     * Spends the token, which goes only to a server that has shown the ticket's certificate. It is never sent twice.
+     */
     public static BrokerAccess join(JoinTicket ticket, NodeName node) {
         if (!ticket.url().startsWith("https:")
                 && !Hosts.isLoopback(URI.create(ticket.url()).getHost())) {

@@ -24,7 +24,10 @@ public record Response(int status, String body, String link, Duration retryAfter
         }
     }
 
-    /** Like {@link #as}, for the answers that submitting and following work get: it spares a command the mapper's set-up. */
+    /**
+     * Like {@link #as}, for the answers that submitting and following work get: it spares a command the mapper's
+     * set-up.
+     */
     <T extends Record> T asRecord(Class<T> type) {
         return read(json -> RecordReader.read(json, type));
     }

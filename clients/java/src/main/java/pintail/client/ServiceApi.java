@@ -29,7 +29,9 @@ public record ServiceApi(Api api) {
         return view(Request.get(path(nameOrId)));
     }
 
-    /** Answers as soon as the service is available and not rolling, or has no reason to become so; else after the wait. */
+    /**
+     * Answers as soon as the service is available and not rolling, or has no reason to become so; else after the wait.
+     */
     public ServiceView await(ServiceId id, Duration wait) {
         return view(Request.get("/services/" + id).with("wait", Math.max(1, wait.toMillis()) + "ms"));
     }

@@ -15,13 +15,16 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Takes a {@link FolderProof} where work is submitted, and checks it on a node. The agent's enter.sh has the same check,
- * and the agent's {@code LogFolderRulesTest} holds both to the same cases.
+ * Takes a {@link FolderProof} where work is submitted, and checks it on a node. The agent's enter.sh has the same
+ * check, and the agent's {@code LogFolderRulesTest} holds both to the same cases.
  */
 public final class FolderProofs {
     private FolderProofs() {}
 
-    /** Writes the JSON without reflection, which is slow to start. {@code logParent} is null where only the head knows it. */
+    /**
+     * Writes the JSON without reflection, which is slow to start. {@code logParent} is null where only the head knows
+     * it.
+     */
     public static ObjectNode take(Path workingFolder, @Nullable Path logParent) {
         ObjectNode proof = JsonNodeFactory.instance.objectNode().put("taken_millis", System.currentTimeMillis());
         add(proof, "working", workingFolder);

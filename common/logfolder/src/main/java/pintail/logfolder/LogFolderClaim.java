@@ -13,8 +13,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import pintail.protocol.work.WorkFolder;
 
 /**
- * Finds or makes a work's {@link WorkFolder}: the first of {@code ID}, {@code ID.2}, {@code ID.3}... that is free or has
- * the work's marker. A launch has no JVM that runs as the user, so the agent's enter.sh has the same rule, and the
+ * Finds or makes a work's {@link WorkFolder}: the first of {@code ID}, {@code ID.2}, {@code ID.3}... that is free or
+ * has the work's marker. A launch has no JVM that runs as the user, so the agent's enter.sh has the same rule, and the
  * agent's {@code LogFolderRulesTest} holds both to the same cases.
  */
 public final class LogFolderClaim {

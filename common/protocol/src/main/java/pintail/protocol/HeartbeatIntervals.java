@@ -4,7 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 
 /**
- * The report intervals that the head sets for an agent or a driver. A large cluster lengthens both, so that its head keeps up.
+ * The report intervals that the head sets for an agent or a driver. A large cluster lengthens both, so that its head
+ * keeps up.
  *
  * @param beat between an agent's reports when nothing happens, or the least between two of a driver's
  * @param fullReport between reports that list every share; the others list only those with news

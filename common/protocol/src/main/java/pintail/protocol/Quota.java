@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** Upper limits by resource, in the units of {@link Resources}. One that is not named is unbounded, and 0 forbids it. */
+/**
+ * Upper limits by resource, in the units of {@link Resources}. One that is not named is unbounded, and 0 forbids it.
+ */
 public record Quota(@JsonValue SortedMap<String, Long> bounds) {
     public static final Quota NONE = new Quota(new TreeMap<>());
 

@@ -15,7 +15,10 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** A vector of resource amounts by name: memory and disk in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
+/**
+ * A vector of resource amounts by name: memory and disk in bytes, cpus in thousandths, others as counts. A missing
+ * resource is 0.
+ */
 public record Resources(@JsonValue SortedMap<String, Long> amounts) {
     public static final String MEMORY = "memory";
     public static final String CPUS = "cpus";

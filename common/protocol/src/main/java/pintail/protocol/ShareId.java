@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import org.jspecify.annotations.Nullable;
 
-/** The id of a share and of the process in it, written {@code 12.3}. Numbers start at 1 and are never reused within a work. */
+/**
+ * The id of a share and of the process in it, written {@code 12.3}. Numbers start at 1 and are never reused within a
+ * work.
+ */
 public record ShareId(WorkId work, int number) implements Comparable<ShareId> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static ShareId parse(String text) {

@@ -8,7 +8,9 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import pintail.protocol.Trust;
 
-/** A bare TLS handshake. In ActiveMQ two threads race to meet a bad certificate, and the caller may get only "closed". */
+/**
+ * A bare TLS handshake. In ActiveMQ two threads race to meet a bad certificate, and the caller may get only "closed".
+ */
 final class Handshake {
     private static final int TIMEOUT_MILLIS = 10_000;
 

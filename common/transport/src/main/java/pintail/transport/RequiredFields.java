@@ -8,7 +8,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.text.Refusal;
 
-/** Checks that a received message has all its required fields. JSON leaves a missing field null, whatever its record says. */
+/**
+ * Checks that a received message has all its required fields. JSON leaves a missing field null, whatever its record
+ * says.
+ */
 final class RequiredFields {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override

@@ -18,7 +18,9 @@ public final class Threads {
         };
     }
 
-    /** Runs tasks in turn, on a thread that ends when idle. A task that finds {@code maxWaiting} before it is dropped. */
+    /**
+     * Runs tasks in turn, on a thread that ends when idle. A task that finds {@code maxWaiting} before it is dropped.
+     */
     public static ExecutorService dropping(String name, int maxWaiting) {
         return new ThreadPoolExecutor(
                 0,

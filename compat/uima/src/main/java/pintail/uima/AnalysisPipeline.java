@@ -39,7 +39,9 @@ final class AnalysisPipeline {
         }
     }
 
-    /** As in one JVM, it has the reader's types too. DUCC did without, so a job whose reader is out of reach still runs. */
+    /**
+     * As in one JVM, it has the reader's types too. DUCC did without, so a job whose reader is out of reach still runs.
+     */
     private static CAS casFor(ProcessingResourceMetaData engine, Descriptors descriptors)
             throws ResourceInitializationException {
         try {

@@ -11,8 +11,8 @@ import java.util.EnumSet;
 import pintail.orchestrator.lifecycle.Lifecycle;
 
 /**
- * The lifecycle of one run of an application's master. A master's call that is out of order is refused before it becomes
- * an event, and only the current attempt gets any.
+ * The lifecycle of one run of an application's master. A master's call that is out of order is refused before it
+ * becomes an event, and only the current attempt gets any.
  */
 public final class AttemptLifecycle {
     public enum State {

@@ -25,7 +25,9 @@ import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** A ResourceManager's REST API. It runs as a user, so its answers are bounded in time and size, and lead nowhere else. */
+/**
+ * A ResourceManager's REST API. It runs as a user, so its answers are bounded in time and size, and lead nowhere else.
+ */
 final class ResourceManagerClient {
     private static final String CLUSTER = "/ws/v1/cluster";
     private static final int MAX_ANSWER_BYTES = 16 * 1024 * 1024;

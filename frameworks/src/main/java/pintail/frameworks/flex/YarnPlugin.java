@@ -192,7 +192,10 @@ public final class YarnPlugin implements FrameworkPlugin {
         return changed;
     }
 
-    /** Takes what the ResourceManager has just said, or null if it is silent. The answer may be carried out once it is durable. */
+    /**
+     * Takes what the ResourceManager has just said, or null if it is silent. The answer may be carried out once it is
+     * durable.
+     */
     List<Resize> observe(FrameworkContext context, ServiceId service, @Nullable YarnReport latest) {
         YarnDeployment yarn = deployment()
                 .filter(present -> present.service().equals(service))

@@ -23,7 +23,9 @@ import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.transport.Threads;
 
-/** Polls the ResourceManager that the head has registered, and carries out the plugin's resizes, on a thread of its own. */
+/**
+ * Polls the ResourceManager that the head has registered, and carries out the plugin's resizes, on a thread of its own.
+ */
 final class YarnPoller {
     static final Duration INTERVAL = Duration.ofMillis(500);
 

@@ -41,7 +41,10 @@ final class YarnReportReader {
         return byPort;
     }
 
-    /** Rows for hosts and racks repeat those for {@code *}. One that forbids any other host could be given capacity in vain. */
+    /**
+     * Rows for hosts and racks repeat those for {@code *}. One that forbids any other host could be given capacity in
+     * vain.
+     */
     private static Map<YarnResources, Long> demandOf(JsonNode applications) {
         Map<YarnResources, Long> demand = new LinkedHashMap<>();
         applications

@@ -9,7 +9,9 @@ import java.util.EnumSet;
 import pintail.orchestrator.lifecycle.Lifecycle;
 import pintail.protocol.flex.FlexView.State;
 
-/** The lifecycle of a NodeManager or a helper, in Myriad's states. A killable task is forgotten once it has no share. */
+/**
+ * The lifecycle of a NodeManager or a helper, in Myriad's states. A killable task is forgotten once it has no share.
+ */
 public final class YarnTaskLifecycle {
 
     public enum Event {

@@ -96,7 +96,10 @@ final class DemandEstimator {
         return !launching && (woken || !now.isBefore(due));
     }
 
-    /** Only a speculative offer that has waited for its pause is larger than the first, so reviving cannot clear whole nodes. */
+    /**
+     * Only a speculative offer that has waited for its pause is larger than the first, so reviving cannot clear whole
+     * nodes.
+     */
     Resources guess(Instant now, boolean gpus) {
         if (grownGuess != null && !now.isBefore(due)) {
             return grownGuess;

@@ -9,8 +9,8 @@ import java.util.EnumSet;
 import pintail.orchestrator.lifecycle.Lifecycle;
 
 /**
- * The lifecycle of a Mesos framework's subscription. It is not stored, since every framework is disconnected from a head
- * that has just started. A call without a subscription is refused before it becomes an event.
+ * The lifecycle of a Mesos framework's subscription. It is not stored, since every framework is disconnected from a
+ * head that has just started. A call without a subscription is refused before it becomes an event.
  */
 public final class MesosFrameworkLifecycle {
     public enum State {

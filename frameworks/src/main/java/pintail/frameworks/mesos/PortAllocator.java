@@ -21,7 +21,9 @@ final class PortAllocator {
         this.all = all;
     }
 
-    /** Half of those that are free, which leaves some for other offers. Each goes on from the last, so all get a turn. */
+    /**
+     * Half of those that are free, which leaves some for other offers. Each goes on from the last, so all get a turn.
+     */
     PortRanges holdForOffer(SchedulerNode node) {
         String machine = machineOf(node);
         BitSet free = all.bits();

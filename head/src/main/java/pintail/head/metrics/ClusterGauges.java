@@ -25,7 +25,9 @@ import pintail.protocol.work.WorkState;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.transport.QueueAdmin;
 
-/** The gauges of the cluster's state. Each state has its series even at 0, so that an alert has something to compare. */
+/**
+ * The gauges of the cluster's state. Each state has its series even at 0, so that an alert has something to compare.
+ */
 final class ClusterGauges {
     private final MeterRegistry registry;
     private final PublishedMap map;

@@ -47,7 +47,9 @@ final class Restoration implements AutoCloseable {
     private final Path state;
     private final List<Closeable> locks = new ArrayList<>();
 
-    /** {@code replaced} is the folder that holds what was there before, if anything was; the schema holds its tables. */
+    /**
+     * {@code replaced} is the folder that holds what was there before, if anything was; the schema holds its tables.
+     */
     record Result(
             UUID cluster,
             Instant taken,

@@ -56,8 +56,8 @@ public final class CommandProcesses {
     }
 
     /**
-     * Also finds orphans that have replaced their environment, by the pipes that they hold. This JVM's children have all
-     * its pipes until their exec.
+     * Also finds orphans that have replaced their environment, by the pipes that they hold. This JVM's children have
+     * all its pipes until their exec.
      */
     synchronized List<ProcessStat> membersWithHoldersOf(Set<String> pipes) {
         ProcessTable table = ProcessTable.since(System.nanoTime());

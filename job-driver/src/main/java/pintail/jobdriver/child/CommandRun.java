@@ -90,7 +90,9 @@ public final class CommandRun {
         }
     }
 
-    /** A filter may be finishing a file of the command's own, with none of its pipes. One that stays idle is a daemon. */
+    /**
+     * A filter may be finishing a file of the command's own, with none of its pipes. One that stays idle is a daemon.
+     */
     private boolean filtersAreAtWork(@Nullable BackgroundProcesses background) {
         return (background == null || !background.onlyIdleFiltersLeft())
                 && child.mayHaveLeftProcesses()

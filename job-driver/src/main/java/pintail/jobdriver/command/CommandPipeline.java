@@ -154,7 +154,10 @@ public final class CommandPipeline implements Pipeline {
         }
     }
 
-    /** The event has no output. A run that does not end by itself is void, so {@code stdout} is closed before it is stopped. */
+    /**
+     * The event has no output. A run that does not end by itself is void, so {@code stdout} is closed before it is
+     * stopped.
+     */
     private LeaseEvent execute(Lease lease, OutputStream stdout, long maxBytes)
             throws IOException, InterruptedException {
         CommandProcesses processes = new CommandProcesses(builder);

@@ -14,8 +14,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Records which item of a job each output file belongs to, so that no item replaces another's. A claim is a symbolic link
- * in the log folder, named by a hash of the file's path, since making one is atomic on every node and needs no lock.
+ * Records which item of a job each output file belongs to, so that no item replaces another's. A claim is a symbolic
+ * link in the log folder, named by a hash of the file's path, since making one is atomic on every node and needs no
+ * lock.
  */
 public final class OutputClaims {
     private static final String FOLDER = ".outputs";

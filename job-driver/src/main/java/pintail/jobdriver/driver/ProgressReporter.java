@@ -79,7 +79,10 @@ final class ProgressReporter {
         this.messenger = messenger;
     }
 
-    /** Reports if it is time to, which is sooner while it is {@code awaitingAnswer}. Returns how many milliseconds may pass before the next call. */
+    /**
+     * Reports if it is time to, which is sooner while it is {@code awaitingAnswer}. Returns how many milliseconds may
+     * pass before the next call.
+     */
     long offer(State state, long now, boolean awaitingAnswer) {
         State last = sent;
         long pause = last == null || forced ? 0 : pause(last, state, awaitingAnswer);

@@ -44,7 +44,10 @@ final class WorkerConnection implements JobProcessHandle {
         weightLimit = ITEM_WEIGHT + pipelines * ITEM_WEIGHT_PER_PIPELINE;
     }
 
-    /** The report's new events. A process that still follows an earlier driver only gets a reply, which tells it of this one. */
+    /**
+     * The report's new events. A process that still follows an earlier driver only gets a reply, which tells it of this
+     * one.
+     */
     List<LeaseEvent> take(ProcessReport report, int driver, long now) {
         owedAnswer = true;
         if (report.version() > version) {

@@ -23,7 +23,9 @@ final class EnvironmentFile {
         DurableFiles.replace(folder.resolve(SavedEnvironment.FILE), Json.MAPPER.writeValueAsBytes(environment));
     }
 
-    /** Refuses a file that another user has put in a shared folder, since variables can make a program run their code. */
+    /**
+     * Refuses a file that another user has put in a shared folder, since variables can make a program run their code.
+     */
     static SavedEnvironment read(Path folder) throws IOException {
         Path file = folder.resolve(SavedEnvironment.FILE);
         PosixFileAttributes found = Files.readAttributes(file, PosixFileAttributes.class, NOFOLLOW_LINKS);

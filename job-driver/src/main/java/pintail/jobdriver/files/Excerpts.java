@@ -14,7 +14,9 @@ final class Excerpts {
 
     private Excerpts() {}
 
-    /** Reads by tokens, since a tree can be thirty times the size. An output that is cut becomes text, whatever it was. */
+    /**
+     * Reads by tokens, since a tree can be thirty times the size. An output that is cut becomes text, whatever it was.
+     */
     static String of(String result, int most) {
         if (result.length() <= most) {
             return result;

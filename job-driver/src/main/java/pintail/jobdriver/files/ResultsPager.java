@@ -39,7 +39,9 @@ final class ResultsPager {
     /** They go with the summary, which a reader replaces when a new driver has sealed the journal. */
     private final Map<JournalSummary, ComponentTimings> timings = new WeakHashMap<>();
 
-    /** The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size. */
+    /**
+     * The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size.
+     */
     JsonNode page(LogFolder folder, FileQuery.Results query) throws IOException {
         return read(folder, journal -> {
             JournalSummary summary = journal.summary();

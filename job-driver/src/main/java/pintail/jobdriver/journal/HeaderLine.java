@@ -18,7 +18,9 @@ public final class HeaderLine {
         DurableFiles.replace(folder.resolve(FILE), line.getBytes(UTF_8));
     }
 
-    /** Empty for a job that 0.1.0 started. For any other, a missing file is a loss, which would leave names unreplaced. */
+    /**
+     * Empty for a job that 0.1.0 started. For any other, a missing file is a loss, which would leave names unreplaced.
+     */
     public static String read(LogFolder folder) throws IOException {
         try {
             return Files.readString(folder.path().resolve(FILE));

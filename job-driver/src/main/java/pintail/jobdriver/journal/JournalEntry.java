@@ -22,7 +22,10 @@ public final class JournalEntry {
         ITEM('I'),
         /** In a spool: an item that had a result already. */
         SETTLED('S'),
-        /** In an index: a {@link JournalIndexBlock}. Its number is the offset in the segment of the first record that it covers. */
+        /**
+         * In an index: a {@link JournalIndexBlock}. Its number is the offset in the segment of the first record that it
+         * covers.
+         */
         INDEX_BLOCK('X');
 
         private static final Kind[] ALL = values();

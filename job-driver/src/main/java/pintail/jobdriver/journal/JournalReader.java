@@ -46,7 +46,10 @@ public final class JournalReader implements Closeable {
         this.indexed = indexed;
     }
 
-    /** It takes the indexes' word for the records that they cover, so it knows no tries, and finds damage only in what it reads. */
+    /**
+     * It takes the indexes' word for the records that they cover, so it knows no tries, and finds damage only in what
+     * it reads.
+     */
     public static JournalReader indexed(LogFolder folder) {
         return new JournalReader(folder, true);
     }

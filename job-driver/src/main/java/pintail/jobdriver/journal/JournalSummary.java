@@ -69,7 +69,9 @@ public final class JournalSummary {
         return true;
     }
 
-    /** A seal that is lost to damage exposes what a superseded driver appended. The later result is the accepted one. */
+    /**
+     * A seal that is lost to damage exposes what a superseded driver appended. The later result is the accepted one.
+     */
     private void dropResult(int index) {
         if (failed.get(index)) {
             failures--;

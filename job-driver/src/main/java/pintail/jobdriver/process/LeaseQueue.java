@@ -87,7 +87,9 @@ public final class LeaseQueue {
         change(leaseState::drain);
     }
 
-    /** Drains, and voids every run that has not ended. It comes before any signal, so no signalled run can slip through. */
+    /**
+     * Drains, and voids every run that has not ended. It comes before any signal, so no signalled run can slip through.
+     */
     public void abort() {
         aborted = true;
         drain();
@@ -157,7 +159,9 @@ public final class LeaseQueue {
         }
     }
 
-    /** Whether a program with this exit code was, as it turns out, ended along with this process. It may wait to see. */
+    /**
+     * Whether a program with this exit code was, as it turns out, ended along with this process. It may wait to see.
+     */
     public boolean endedWithProcess(int exitCode) throws InterruptedException {
         return (exitCode == ExitCodes.KILLED && awaitDrain(KILLED_HOLD_MILLIS))
                 || (exitCode == ExitCodes.TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));

@@ -7,8 +7,8 @@ import pintail.protocol.daemon.Enforcement;
 import pintail.transport.process.KernelFiles;
 
 /**
- * Tells whether the kernel has killed a process of this share for memory. Under cgroup v1 the others live until the agent
- * notices, and what they produce meanwhile may be a failure that is not the item's fault, or half a result.
+ * Tells whether the kernel has killed a process of this share for memory. Under cgroup v1 the others live until the
+ * agent notices, and what they produce meanwhile may be a failure that is not the item's fault, or half a result.
  */
 public final class OomKills {
     private final @Nullable Path control;

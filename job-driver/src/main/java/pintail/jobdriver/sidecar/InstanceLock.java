@@ -17,8 +17,9 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.work.UserContext;
 
 /**
- * Keeps two instances with one number from running at once, on all nodes that share the lock's folder. The program and its
- * children inherit one lock, which outlasts a killed sidecar. The sidecar holds another, since a program may close its descriptors.
+ * Keeps two instances with one number from running at once, on all nodes that share the lock's folder. The program and
+ * its children inherit one lock, which outlasts a killed sidecar. The sidecar holds another, since a program may close
+ * its descriptors.
  */
 final class InstanceLock {
     private static final int BUSY = 99;

@@ -85,7 +85,10 @@ record MonitoredInstance(
         return Duration.ofNanos(System.nanoTime() - startedNanos);
     }
 
-    /** The agent misses a program that starts while it signals. An older one is spared a second SIGTERM, which many take as an order to skip their clean-up. */
+    /**
+     * The agent misses a program that starts while it signals. An older one is spared a second SIGTERM, which many take
+     * as an order to skip their clean-up.
+     */
     void terminateIfOverlooked() {
         if (program != null && age().compareTo(SIGNAL_LAG) < 0) {
             program.destroy();

@@ -25,7 +25,9 @@ public final class ServiceSidecar implements AutoCloseable {
     private volatile @Nullable MonitoredInstance instance;
     private volatile @Nullable Thread checker;
 
-    /** Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background. */
+    /**
+     * Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background.
+     */
     public ServiceSidecar(InstanceStartupConfig config, ProcessLog log) {
         this.config = config;
         this.log = log;

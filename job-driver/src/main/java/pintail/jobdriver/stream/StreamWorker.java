@@ -51,7 +51,9 @@ final class StreamWorker {
         }
     }
 
-    /** Called by the thread that reads the answers, since waking another for each would cost as much as a short item. */
+    /**
+     * Called by the thread that reads the answers, since waking another for each would cost as much as a short item.
+     */
     interface AnswerHandler {
         /** Returns the items to send next, if any. */
         List<Lease> answered(Request request, List<ItemAnswer> answers);

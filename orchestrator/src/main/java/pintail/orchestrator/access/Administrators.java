@@ -113,7 +113,9 @@ public final class Administrators {
         return new Reading(List.copyOf(listed), problems);
     }
 
-    /** The file as a whole is not refused for its encoding, or an accent in a comment would remove every administrator. */
+    /**
+     * The file as a whole is not refused for its encoding, or an accent in a comment would remove every administrator.
+     */
     private static String faultOf(String entry) {
         return entry.contains("\uFFFD") || entry.contains("\0")
                 ? "it is not UTF-8 text: save the file as UTF-8"

@@ -10,7 +10,9 @@ import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** Answers agents that ask for a token for a local user. The answer names this head, so commands find the active one. */
+/**
+ * Answers agents that ask for a token for a local user. The answer names this head, so commands find the active one.
+ */
 public final class AgentTokenRequests {
     private AgentTokenRequests() {}
 

@@ -54,8 +54,8 @@ public final class Authenticator {
     }
 
     /**
-     * Has sockets give no token to the accounts in which strangers can run code. A socket cannot tell that code from the
-     * account's other programs, which it could take over anyway.
+     * Has sockets give no token to the accounts in which strangers can run code. A socket cannot tell that code from
+     * the account's other programs, which it could take over anyway.
      */
     public void withholdFrom(Predicate<UserName> accounts) {
         exposed = accounts;

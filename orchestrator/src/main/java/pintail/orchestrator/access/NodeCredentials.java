@@ -63,7 +63,9 @@ public final class NodeCredentials {
         return accessOf(row);
     }
 
-    /** Join tokens end too, since the node may still have the one that it came with. Other nodes' installs keep theirs. */
+    /**
+     * Join tokens end too, since the node may still have the one that it came with. Other nodes' installs keep theirs.
+     */
     public synchronized CredentialView revoke(Caller caller, NodeName node) {
         caller.requireAdministrator("revoke the credential of node " + node);
         Row row = existing(node);

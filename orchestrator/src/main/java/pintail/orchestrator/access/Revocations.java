@@ -19,8 +19,8 @@ import pintail.transport.QueueAddress;
 import pintail.transport.broker.ToBroker;
 
 /**
- * Tells the broker whose credentials are void: those of revoked nodes, and of a running job's shares that
- * were on one, or were lost with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
+ * Tells the broker whose credentials are void: those of revoked nodes, and of a running job's shares that were on one,
+ * or were lost with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
  */
 public final class Revocations {
     private final NavigableMap<ShareId, Role> voidShares = new ConcurrentSkipListMap<>();

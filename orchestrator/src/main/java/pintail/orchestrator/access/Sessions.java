@@ -102,7 +102,10 @@ public final class Sessions {
         return code;
     }
 
-    /** {@code present} is the browser's cookie. Another user's link must not take the place of one's own session unnoticed. */
+    /**
+     * {@code present} is the browser's cookie. Another user's link must not take the place of one's own session
+     * unnoticed.
+     */
     public synchronized Opened open(String code, Optional<String> present) {
         Instant now = clock.instant();
         Pending pending = codes.get(digest(code));
@@ -139,7 +142,9 @@ public final class Sessions {
         return Optional.ofNullable(sessions.get(digest(cookie))).filter(this::isCurrent);
     }
 
-    /** Ends the session that the request came through or, with {@code all}, each of the user's and their unused codes. */
+    /**
+     * Ends the session that the request came through or, with {@code all}, each of the user's and their unused codes.
+     */
     public synchronized SignIn.Closed close(Caller caller, boolean all) {
         if (all) {
             codes.values().removeIf(pending -> pending.claims.identity().user().equals(caller.user()));

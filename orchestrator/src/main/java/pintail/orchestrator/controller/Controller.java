@@ -46,7 +46,10 @@ public final class Controller {
     private final SubmissionBlock submissions;
     private final StateAccounting accounting;
 
-    /** For a dry run, {@code created} is false and {@code work} is only a draft, which a {@code serviceObstacle} would end. */
+    /**
+     * For a dry run, {@code created} is false and {@code work} is only a draft, which a {@code serviceObstacle} would
+     * end.
+     */
     public record Submitted(
             Work work, boolean created, @Nullable String serviceObstacle) {}
 
@@ -131,7 +134,9 @@ public final class Controller {
         });
     }
 
-    /** The driver goes along. Job processes that no longer suit become preemptable, so that the scheduler replaces them. */
+    /**
+     * The driver goes along. Job processes that no longer suit become preemptable, so that the scheduler replaces them.
+     */
     private void move(OrMap map, Work before, Work job) {
         for (WorkProcess process : map.processesOf(job.id())) {
             Placement old = process.placement();
@@ -180,7 +185,10 @@ public final class Controller {
         return catalog.get(work.id());
     }
 
-    /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code timeout}. */
+    /**
+     * Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is
+     * completed, or after {@code timeout}.
+     */
     public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration timeout) {
         caller.requireAdministratorUrgently("cancel everyone's work");
         WorkOutcome outcome = WorkOutcome.of(

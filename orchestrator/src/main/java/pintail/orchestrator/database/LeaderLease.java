@@ -56,7 +56,9 @@ public final class LeaderLease implements AutoCloseable {
         this.row = new LeaseRow(server, config, id);
     }
 
-    /** It is not yet taken. Like {@link #tryTake}, this throws a {@link Refusal} that is INVALID if waiting is no use. */
+    /**
+     * It is not yet taken. Like {@link #tryTake}, this throws a {@link Refusal} that is INVALID if waiting is no use.
+     */
     public static LeaderLease on(Postgres server, Config config, InstantSource clock) {
         LeaderLease lease = new LeaderLease(server, config, clock);
         try {

@@ -15,8 +15,8 @@ import pintail.resourcemanager.view.NodeState;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /**
- * The lifecycle of a node, and the only code that changes a node's state: the node itself belongs to the scheduler, which
- * knows no lifecycles. Reports and orders may come at any time, so none is rejected.
+ * The lifecycle of a node, and the only code that changes a node's state: the node itself belongs to the scheduler,
+ * which knows no lifecycles. Reports and orders may come at any time, so none is rejected.
  */
 public final class NodeLifecycle {
     public enum Event {

@@ -11,7 +11,10 @@ public interface CommitParticipant {
     /** Drops all that it holds, and loads what is durable. */
     void restore(OrMap map);
 
-    /** Acts on a batch of changes before they are committed. Returns its own writes for that commit. It is called again if the map has changed since. */
+    /**
+     * Acts on a batch of changes before they are committed. Returns its own writes for that commit. It is called again
+     * if the map has changed since.
+     */
     Optional<Runnable> settle(OrMap map);
 
     /** What it settled is now durable. */

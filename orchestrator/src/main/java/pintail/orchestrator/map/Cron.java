@@ -88,7 +88,9 @@ public record Cron(String text, ZoneId zone) {
                 .map(match -> LocalDateTime.ofInstant(match.toInstant(), ZoneOffset.UTC));
     }
 
-    /** Its last time from {@code first}, which is one, to {@code end}. A long outage can hold millions, so it halves. */
+    /**
+     * Its last time from {@code first}, which is one, to {@code end}. A long outage can hold millions, so it halves.
+     */
     public Instant lastBetween(Instant first, Instant end) {
         Instant last = first;
         Instant bound = end;

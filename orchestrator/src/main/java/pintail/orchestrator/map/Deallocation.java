@@ -5,7 +5,10 @@ import pintail.protocol.node.ShareOrder;
 
 /** The decision to take a share back, with DUCC's name for the cause. */
 public record Deallocation(Cause cause, String detail, ShareOrder.Stop stop) {
-    /** Lets a job process finish the items that it has begun, however long they take. Its agent is not told: see {@link ProcessDrain}. */
+    /**
+     * Lets a job process finish the items that it has begun, however long they take. Its agent is not told: see
+     * {@link ProcessDrain}.
+     */
     public static final ShareOrder.Stop UNHURRIED =
             new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, Duration.ofDays(3650));
 

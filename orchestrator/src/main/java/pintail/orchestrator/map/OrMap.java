@@ -108,7 +108,9 @@ public final class OrMap extends MapIndex {
         return puts;
     }
 
-    /** For the frameworks' {@link CommitParticipant}: those that were put since the last call, or had these shares put. */
+    /**
+     * For the frameworks' {@link CommitParticipant}: those that were put since the last call, or had these shares put.
+     */
     public SortedMap<WorkId, SortedSet<ShareId>> takeChangedFrameworks() {
         SortedMap<WorkId, SortedSet<ShareId>> taken = changedFrameworks;
         changedFrameworks = new TreeMap<>();

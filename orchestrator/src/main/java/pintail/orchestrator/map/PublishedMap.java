@@ -37,7 +37,10 @@ public final class PublishedMap extends MapIndex {
         subscribers.forEach(subscriber -> subscriber.accept(complete));
     }
 
-    /** A snapshot holds all that is durable and unfinished, so what it lacks here is completed work, or a process that was forgotten. */
+    /**
+     * A snapshot holds all that is durable and unfinished, so what it lacks here is completed work, or a process that
+     * was forgotten.
+     */
     private Delta withRemovals(Delta snapshot) {
         Set<WorkId> gone = new TreeSet<>(works().keySet());
         snapshot.works().forEach(work -> gone.remove(work.id()));

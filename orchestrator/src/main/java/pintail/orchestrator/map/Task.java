@@ -17,7 +17,10 @@ import pintail.protocol.work.UserContext;
  * @param logParent the folder in which its log folder is made
  */
 public record Task(Workload workload, UserContext context, String logParent) {
-    /** The store's form, in which the kind is told by which of {@code job}, {@code instance} and {@code framework} is set. */
+    /**
+     * The store's form, in which the kind is told by which of {@code job}, {@code instance} and {@code framework} is
+     * set.
+     */
     record Stored(
             @Nullable Program program,
             @Nullable JobSpec job,

@@ -13,7 +13,10 @@ import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkState;
 
-/** A job, a reservation, an instance or a framework in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
+/**
+ * A job, a reservation, an instance or a framework in the OR map. {@code requestKey} is the Idempotency-Key that it was
+ * submitted with.
+ */
 public record Work(
         WorkId id, UUID uuid, UserName user, @Nullable String requestKey, WorkSpec spec, WorkStatus status) {
     public Work with(WorkStatus changed) {

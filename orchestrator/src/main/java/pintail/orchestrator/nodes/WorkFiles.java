@@ -61,7 +61,9 @@ public final class WorkFiles {
         return read(work, query, ResultsPage.class, none).thenApply(page -> withLossNamed(work, page));
     }
 
-    /** A journal that was removed, or cut between two records, looks sound to its reader. Only the counts show the loss. */
+    /**
+     * A journal that was removed, or cut between two records, looks sound to its reader. Only the counts show the loss.
+     */
     private static ResultsPage withLossNamed(Work job, ResultsPage page) {
         ItemCounts counted = job.status().progress().counts();
         long found = page.done() + page.failed();

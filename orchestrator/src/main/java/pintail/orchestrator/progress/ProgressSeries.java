@@ -31,7 +31,10 @@ final class ProgressSeries {
         points = Json.read(json, int[].class);
     }
 
-    /** Returns whether the counts have changed. Each step of the job's age keeps one point, and a step doubles as needed. */
+    /**
+     * Returns whether the counts have changed. Each step of the job's age keeps one point, and a step doubles as
+     * needed.
+     */
     synchronized boolean add(Duration age, ItemCounts counts) {
         int time = (int) Math.min(Integer.MAX_VALUE, age.toMillis() / TICK_MILLIS);
         int step = stepAt(time);

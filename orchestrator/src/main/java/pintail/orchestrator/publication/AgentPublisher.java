@@ -104,7 +104,10 @@ public final class AgentPublisher {
         }
     }
 
-    /** Sends to some of the nodes that have waited longest, and returns whether others still wait. A backlog thus makes for fewer, larger messages. */
+    /**
+     * Sends to some of the nodes that have waited longest, and returns whether others still wait. A backlog thus makes
+     * for fewer, larger messages.
+     */
     public boolean flush() {
         Iterator<Map.Entry<NodeName, List<ShareId>>> nodes = changed.entrySet().iterator();
         for (int sent = 0; sent < NODES_AT_ONCE && nodes.hasNext(); sent++) {

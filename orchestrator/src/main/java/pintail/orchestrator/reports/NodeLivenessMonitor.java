@@ -16,7 +16,9 @@ import pintail.resourcemanager.view.SchedulerNode;
 
 /** Finds the nodes that have gone silent. */
 final class NodeLivenessMonitor {
-    /** When this many fall silent together, and they are most of the cluster, the fault is more likely near the head. */
+    /**
+     * When this many fall silent together, and they are most of the cluster, the fault is more likely near the head.
+     */
     private static final int MASS_SILENCE = 10;
 
     private static final int MASS_OUTAGE_TIMEOUT_FACTOR = 10;

@@ -62,7 +62,10 @@ public final class FailurePolicy {
         this.clock = clock;
     }
 
-    /** For a process of work that is still active. Preemption, a drain, a lost node and a service's outage cost the work nothing. */
+    /**
+     * For a process of work that is still active. Preemption, a drain, a lost node and a service's outage cost the work
+     * nothing.
+     */
     void ended(OrMap map, WorkProcess process) {
         Work work = map.get(process.id().work());
         boolean driver = process.role() == Role.DRIVER;
@@ -195,7 +198,10 @@ public final class FailurePolicy {
         }
     }
 
-    /** Workers die of a service's outage before anyone knows of it, so a job that needs one is paused first, to see whether the service has failed. */
+    /**
+     * Workers die of a service's outage before anyone knows of it, so a job that needs one is paused first, to see
+     * whether the service has failed.
+     */
     private void endForCrashes(OrMap map, WorkProcess last, String summary) {
         Work job = map.get(last.id().work());
         FailureHistory history = job.status().failures();

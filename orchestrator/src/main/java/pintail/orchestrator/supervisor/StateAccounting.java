@@ -198,7 +198,10 @@ public final class StateAccounting {
         return new Deallocation(cause, detail, new ShareOrder.Stop(ShareOrder.StopMode.TERMINATE, stopTimeout));
     }
 
-    /** The first cause stands, but a process that is draining can still be hurried. A placeholder stays until its framework releases it, since its host may be using it. */
+    /**
+     * The first cause stands, but a process that is draining can still be hurried. A placeholder stays until its
+     * framework releases it, since its host may be using it.
+     */
     public void deallocate(OrMap map, WorkProcess process, Deallocation deallocation) {
         Deallocation earlier = process.deallocation();
         if (process.vacant() && process.host().isEmpty()) {

@@ -27,7 +27,10 @@ public final class StopGraces {
         preemptionGrace = settings.duration(Setting.PREEMPTION_GRACE);
     }
 
-    /** From SIGTERM to SIGKILL where no order gives the time. A job process itself kills a busy stream worker after that. */
+    /**
+     * From SIGTERM to SIGKILL where no order gives the time. A job process itself kills a busy stream worker after
+     * that.
+     */
     public Duration of(Work work, WorkProcess process) {
         if (!cleansUp(work, process)) {
             return stopTimeout;

@@ -79,7 +79,9 @@ public final class UsageLedger implements AutoCloseable {
         recover(new SqlStore(database));
     }
 
-    /** Must come before the pruning of history starts, since it reads the work that an earlier head had yet to count. */
+    /**
+     * Must come before the pruning of history starts, since it reads the work that an earlier head had yet to count.
+     */
     public static UsageLedger start(Database database, MapAccess access, Settings settings, InstantSource clock) {
         UsageLedger ledger = new UsageLedger(
                 database, access.published(), () -> access.writer().call(map -> clock.instant()), settings, clock);

@@ -56,7 +56,10 @@ public final class Validator {
         return spec(options, context, null);
     }
 
-    /** The earlier job's options with {@code changes} on top, which bring its environment and prerequisites. Its items stay. */
+    /**
+     * The earlier job's options with {@code changes} on top, which bring its environment and prerequisites. Its items
+     * stay.
+     */
     public WorkSpec retry(Work earlier, Options changes, Context context) {
         JobSpec job = jobOf(earlier.spec());
         if (job == null || earlier.isSchedule()) {
@@ -186,7 +189,9 @@ public final class Validator {
                 Json.MAPPER.createObjectNode());
     }
 
-    /** Like a job, it is in the default fair-share class unless it names another. Its shares have sizes of their own. */
+    /**
+     * Like a job, it is in the default fair-share class unless it names another. Its shares have sizes of their own.
+     */
     public WorkSpec framework(FrameworkType type, Options options, Context context) {
         options.forbid(option -> !option.appliesTo(Kind.FRAMEWORK), "is not for frameworks");
         UserContext where = UserContexts.read(options, context.account());

@@ -32,7 +32,9 @@ public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter
         return catalog.processesOf(id);
     }
 
-    /** Makes {@code log_directory} name the folders that were claimed. Work that has left the map returns to it briefly. */
+    /**
+     * Makes {@code log_directory} name the folders that were claimed. Work that has left the map returns to it briefly.
+     */
     void recordFolders(Map<WorkId, String> folders) {
         if (folders.isEmpty()) {
             return;
@@ -46,7 +48,9 @@ public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter
         writer.get().run(map -> claims.forEach(claim -> claim.record(map)));
     }
 
-    /** The store needs these works' environments no longer than they run. Work that has left the map stays out of it. */
+    /**
+     * The store needs these works' environments no longer than they run. Work that has left the map stays out of it.
+     */
     void releaseEnvironments(List<WorkId> ids) {
         if (ids.isEmpty()) {
             return;

@@ -29,7 +29,9 @@ final class UserLogQueue {
 
     private final UserName user;
     private final Set<WorkLogCursor> due = new LinkedHashSet<>();
-    /** Nodes that did not serve a batch, as a dead agent does not for the half minute in which it still counts as up. */
+    /**
+     * Nodes that did not serve a batch, as a dead agent does not for the half minute in which it still counts as up.
+     */
     private final Map<NodeName, Instant> avoidedUntil = new HashMap<>();
 
     private @Nullable NodeName usual;
@@ -85,8 +87,8 @@ final class UserLogQueue {
     }
 
     /**
-     * One node writes for all of a user's work, and so needs one helper. After a failure, a node that ran the work does,
-     * and then each further try goes to the next node, since not all need see the folder.
+     * One node writes for all of a user's work, and so needs one helper. After a failure, a node that ran the work
+     * does, and then each further try goes to the next node, since not all need see the folder.
      */
     private Optional<NodeName> writerFor(WorkLogCursor cursor, MapIndex map) {
         List<NodeName> able = Stream.concat(

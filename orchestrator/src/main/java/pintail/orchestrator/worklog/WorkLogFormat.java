@@ -20,7 +20,9 @@ import pintail.resourcemanager.view.QueuePosition;
  * Formats the lines of {@code ducc.log}. Their times and subjects come from the store, so every head gives the same.
  */
 final class WorkLogFormat {
-    /** Completed is last even if the clock has been set back. Within a millisecond, causes come before their effects. */
+    /**
+     * Completed is last even if the clock has been set back. Within a millisecond, causes come before their effects.
+     */
     static final Comparator<Event> IN_ORDER = Comparator.<Event, Boolean>comparing(
                     event -> event.state == WorkState.Completed)
             .thenComparing(event -> event.line.at())

@@ -147,8 +147,8 @@ public final class MapWriter implements AutoCloseable {
     }
 
     /**
-     * Answers false if any change has thrown, and takes those out of the batch. One may have changed half of what it meant to,
-     * so the others must then be applied again to a fresh map.
+     * Answers false if any change has thrown, and takes those out of the batch. One may have changed half of what it
+     * meant to, so the others must then be applied again to a fresh map.
      */
     private static boolean applyAll(List<Change<?>> batch, OrMap map, List<Runnable> answers) {
         boolean whole = true;

@@ -12,8 +12,8 @@ import pintail.orchestrator.lifecycle.Lifecycle;
 import pintail.protocol.provision.InstallStage;
 
 /**
- * The lifecycle of a provisioned host. A machine can boot into its installer at any time, and an administrator can order
- * a reinstall at any time.
+ * The lifecycle of a provisioned host. A machine can boot into its installer at any time, and an administrator can
+ * order a reinstall at any time.
  */
 public final class HostLifecycle {
 

@@ -33,7 +33,9 @@ public final class Profiles {
         graph = Graph.read(layers.graphs());
     }
 
-    /** Each layer is a folder that exists. Its node and include files override those before it, and all graphs merge. */
+    /**
+     * Each layer is a folder that exists. Its node and include files override those before it, and all graphs merge.
+     */
     public static Profiles read(List<Path> layers, boolean eval) {
         return new Profiles(layers, eval ? Eval.STANDARD : null);
     }

@@ -31,7 +31,8 @@ public record Pool(
      * Who may use it, how much, and until when.
      *
      * @param users empty for everyone who may use its parent
-     * @param submitters if not null, the only users whose work the pool takes itself; the others only pass to pools beneath
+     * @param submitters if not null, the only users whose work the pool takes itself; the others only pass to pools
+     *     beneath
      * @param userLimits by user, or {@code *} for each user who is not named, a cap on their use of the subtree
      */
     public record Access(

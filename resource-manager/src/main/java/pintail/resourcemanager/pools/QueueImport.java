@@ -104,7 +104,10 @@ public final class QueueImport {
         restrictNewBasePools(environment, traits.granted());
     }
 
-    /** A base pool that only the layout called for takes work too, so it gets the access of the queue that it stands for. */
+    /**
+     * A base pool that only the layout called for takes work too, so it gets the access of the queue that it stands
+     * for.
+     */
     private void restrictNewBasePools(PoolPath environment, QueueAccess granted) {
         PoolTree made = new PoolTree(pools);
         for (Pool base : made.children(environment)) {

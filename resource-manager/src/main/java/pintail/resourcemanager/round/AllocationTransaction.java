@@ -135,7 +135,10 @@ final class AllocationTransaction {
         }
     }
 
-    /** An allocation that the request must wait for leaves only for this round: the next finds it staying, so that others get their turn at it. */
+    /**
+     * An allocation that the request must wait for leaves only for this round: the next finds it staying, so that
+     * others get their turn at it.
+     */
     void preempt(Allocation allocation, String how, PlacementRequest request) {
         Demand requester = request.demand();
         Plan.Eviction eviction = new Plan.Eviction(

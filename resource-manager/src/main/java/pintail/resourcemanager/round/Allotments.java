@@ -18,7 +18,10 @@ import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
-/** Bounds each user's work that cannot be preempted. With no allotment set, that is half the cluster while others have work. */
+/**
+ * Bounds each user's work that cannot be preempted. With no allotment set, that is half the cluster while others have
+ * work.
+ */
 final class Allotments {
     private final Policy policy;
     private final SchedulerSettings settings;

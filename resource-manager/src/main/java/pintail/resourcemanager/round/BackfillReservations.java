@@ -107,7 +107,10 @@ final class BackfillReservations {
         return holders;
     }
 
-    /** Counts on the allocations that the request may preempt, and then on those that end first or, failing that, are oldest. */
+    /**
+     * Counts on the allocations that the request may preempt, and then on those that end first or, failing that, are
+     * oldest.
+     */
     private Optional<Proposal> proposal(
             PlacementRequest request, CapacityBucket bucket, Resources need, int processes) {
         if (bucket.reservation != null) {
@@ -171,8 +174,8 @@ final class BackfillReservations {
     }
 
     /**
-     * Whether the newest allocation in the bucket delays nobody: it fits beside the request that has the reservation, ends before that can start, or can
-     * be preempted for it.
+     * Whether the newest allocation in the bucket delays nobody: it fits beside the request that has the reservation,
+     * ends before that can start, or can be preempted for it.
      */
     boolean admitsNewest(CapacityBucket bucket) {
         BackfillReservation reservation = bucket.reservation;

@@ -200,7 +200,10 @@ final class BlockedWorkIndex {
             }
         }
 
-        /** Selects those who lost a share, and more wherever there may have been room. Returns whether it did, and must be run again. */
+        /**
+         * Selects those who lost a share, and more wherever there may have been room. Returns whether it did, and must
+         * be run again.
+         */
         boolean widen(SchedulingRound round) {
             int before = selected.size();
             round.victims().forEach(this::select);

@@ -11,8 +11,9 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
 /**
- * The CPUs that allocations borrow from the allocations of the work that submitted them. Borrower and lender each count in full, and
- * a bucket that holds both is credited with the loan. So whichever leaves first, the other is still charged for the CPUs.
+ * The CPUs that allocations borrow from the allocations of the work that submitted them. Borrower and lender each count
+ * in full, and a bucket that holds both is credited with the loan. So whichever leaves first, the other is still
+ * charged for the CPUs.
  */
 final class BorrowedCpus {
     private BorrowedCpus() {}

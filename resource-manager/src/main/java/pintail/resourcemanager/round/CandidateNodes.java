@@ -54,7 +54,10 @@ final class CandidateNodes {
                 .best(new NodeTree.Query(tiers, scoring, least, node -> admits(node) && fits.test(node)), now);
     }
 
-    /** A {@link RandomAccessSet#sample} of those that are large enough, with those of {@code others} that it admits, the best first. */
+    /**
+     * A {@link RandomAccessSet#sample} of those that are large enough, with those of {@code others} that it admits, the
+     * best first.
+     */
     List<NodeCapacity> sample(Resources least, int most, long draw, Supplier<Stream<NodeCapacity>> others) {
         List<NodeCapacity> all = tiers.members(least);
         return Stream.concat(

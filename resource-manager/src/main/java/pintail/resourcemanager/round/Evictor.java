@@ -39,7 +39,9 @@ final class Evictor {
         this.victimsFirst = fairness.victimsFirst();
     }
 
-    /** The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims. */
+    /**
+     * The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims.
+     */
     List<NodeCapacity> cheapestToClear(
             PlacementRequest request, List<NodeCapacity> candidateNodes, Function<NodeCapacity, Resources> need) {
         List<Clearance> clearances = new ArrayList<>();
@@ -61,7 +63,10 @@ final class Evictor {
                 .toList();
     }
 
-    /** A process that the request would have to wait for goes first if it is retiring already, or each round would retire another. */
+    /**
+     * A process that the request would have to wait for goes first if it is retiring already, or each round would
+     * retire another.
+     */
     private Comparator<Allocation> orderFor(PlacementRequest request) {
         return Comparator.comparing(
                         (Allocation allocation) -> !(allocation.retiring() && request.mustWaitFor(allocation)))
@@ -79,8 +84,9 @@ final class Evictor {
     }
 
     /**
-     * For a request that has just taken {@code need} in the bucket. That others wait must not shield a process from a request that
-     * need not wait for it, so those are preempted. If it returns false, the caller rolls the transaction back.
+     * For a request that has just taken {@code need} in the bucket. That others wait must not shield a process from a
+     * request that need not wait for it, so those are preempted. If it returns false, the caller rolls the transaction
+     * back.
      */
     boolean preemptAwaited(PlacementRequest request, CapacityBucket bucket, Resources need) {
         while (bucket.dependsOnAwaited(need)) {

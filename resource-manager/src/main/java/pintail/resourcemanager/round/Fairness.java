@@ -101,7 +101,10 @@ final class Fairness {
                         pool -> guarantees(pool, allocation.resources(), Resources.NONE));
     }
 
-    /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. A process that is retiring anyway yields to its user's other work. */
+    /**
+     * A spare offer yields to all, and a framework's containers to its own master, without which they are useless. A
+     * process that is retiring anyway yields to its user's other work.
+     */
     private static boolean yieldsOutright(Allocation allocation, PlacementRequest request) {
         return allocation.spare()
                 || (allocation.retiring()
@@ -113,7 +116,10 @@ final class Fairness {
                         && allocation.placement.preemptable());
     }
 
-    /** {@link #mayPreempt} for many allocations, while the transaction stands still. A run of like allocations is judged once. */
+    /**
+     * {@link #mayPreempt} for many allocations, while the transaction stands still. A run of like allocations is judged
+     * once.
+     */
     Predicate<Allocation> preemptableBy(PlacementRequest request) {
         return new Predicate<>() {
             private @Nullable Allocation last;
@@ -164,7 +170,10 @@ final class Fairness {
                 : price > request.prices().get(level) + SAME;
     }
 
-    /** The first to go first: spare offers, shares outside their own nodepool, then the worst band, the richest, and the least invested. */
+    /**
+     * The first to go first: spare offers, shares outside their own nodepool, then the worst band, the richest, and the
+     * least invested.
+     */
     Comparator<Allocation> victimsFirst() {
         Comparator<PendingWork> richest = Comparator.comparingInt((PendingWork owner) -> -owner.band());
         for (int level = 0; level < PendingWork.LEVELS; level++) {

@@ -15,7 +15,10 @@ final class NodeTree {
     private static final List<String> INDEXED = List.of(Resources.MEMORY, Resources.CPUS, Resources.GPUS);
     private static final List<NodeScoring> SCORINGS = List.of(NodeScoring.values());
 
-    /** Each branch has a row: its cost under each scoring, what is free now, and what will be once leaving allocations have gone. */
+    /**
+     * Each branch has a row: its cost under each scoring, what is free now, and what will be once leaving allocations
+     * have gone.
+     */
     private static final int FREE_NOW = SCORINGS.size();
 
     private static final int FREE_SOON = FREE_NOW + INDEXED.size();
@@ -48,7 +51,10 @@ final class NodeTree {
         stale.set(slot);
     }
 
-    /** The first by tier, score and name, of those that have room {@code now}, or else once leaving allocations have gone. */
+    /**
+     * The first by tier, score and name, of those that have room {@code now}, or else once leaving allocations have
+     * gone.
+     */
     Optional<NodeCapacity> best(Query query, boolean now) {
         stale.stream().forEach(this::refresh);
         stale.clear();

@@ -16,7 +16,8 @@ import pintail.resourcemanager.view.Demand;
  *
  * @param prices its price at each level of its hierarchy
  * @param entitledIn the pools that would still be within their guarantees if it got all this
- * @param promised whether an earlier round promised it the room; it then preempts no more, and no later reservation stops it
+ * @param promised whether an earlier round promised it the room; it then preempts no more, and no later reservation
+ *     stops it
  */
 record PlacementRequest(
         PendingWork work,
@@ -40,7 +41,10 @@ record PlacementRequest(
         return work.demand;
     }
 
-    /** A job that has its driver must get the processes that it needs, or a reservation could wait on that driver for ever. So must work that a share waits for. */
+    /**
+     * A job that has its driver must get the processes that it needs, or a reservation could wait on that driver for
+     * ever. So must work that a share waits for.
+     */
     boolean ignoresReservations() {
         return promised || mayBorrow() || (belowMinimum && demand().isJob() && demand().driver() == null);
     }

@@ -36,7 +36,9 @@ final class Placer {
 
     sealed interface Outcome {}
 
-    /** {@code free} is false while others have still to leave, and {@code awaited} is one that first finishes its items. */
+    /**
+     * {@code free} is false while others have still to leave, and {@code awaited} is one that first finishes its items.
+     */
     record Placed(
             Placement placement, boolean free, @Nullable Allocation awaited) implements Outcome {}
 
@@ -78,7 +80,10 @@ final class Placer {
         return placeAnywhere(request, role);
     }
 
-    /** Places the process beside the work that submitted it, on that work's CPUs. The submitting share's node is tried first. */
+    /**
+     * Places the process beside the work that submitted it, on that work's CPUs. The submitting share's node is tried
+     * first.
+     */
     private Optional<Outcome> borrow(PlacementRequest request) {
         Demand demand = request.demand();
         Resources need = demand.needs().each();

@@ -185,7 +185,9 @@ final class SchedulingRound {
                         grants.addAll(spareOffers.offerTo(members, allowed - Math.max(granted, grants.size()))));
     }
 
-    /** Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them. */
+    /**
+     * Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them.
+     */
     private void replaceDriver(PendingWork job) {
         for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream())) {
             if (allocation.leaving) {
@@ -331,7 +333,10 @@ final class SchedulingRound {
         return pending.passAsk() || block(pending, wait, cause);
     }
 
-    /** Grants or promises the whole request, or says what is in the way, in which case the caller rolls the transaction back. */
+    /**
+     * Grants or promises the whole request, or says what is in the way, in which case the caller rolls the transaction
+     * back.
+     */
     private Placer.@Nullable Blocked serve(PlacementRequest request) {
         PendingWork pending = request.work();
         List<Placer.Placed> workers = new ArrayList<>();

@@ -23,8 +23,8 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
 
 /**
- * Offers frameworks what no work wants. Those that took their last offer go first, by fair share. Those that declined it
- * follow, the longest ago first, so that no number of them can keep another from its turn.
+ * Offers frameworks what no work wants. Those that took their last offer go first, by fair share. Those that declined
+ * it follow, the longest ago first, so that no number of them can keep another from its turn.
  */
 final class SpareOffers {
     private final CapacityBuckets buckets;

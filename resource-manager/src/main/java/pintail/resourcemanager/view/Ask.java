@@ -29,7 +29,9 @@ public record Ask(
         FAIR,
         /** An offer that is won like a FAIR share, but for which no room is kept. */
         CLAIM,
-        /** An offer of all that is left of a node, if that is at least its needs. Any other work takes it back at once. */
+        /**
+         * An offer of all that is left of a node, if that is at least its needs. Any other work takes it back at once.
+         */
         SPARE;
 
         public boolean isOffer() {

@@ -17,7 +17,8 @@ import pintail.protocol.work.WorkKind;
  *
  * @param driver the driver share that it must get before or with any more processes, if it has none
  * @param asks a framework's, which stand in for its needs
- * @param origins the share that submitted it, the one that submitted that, and so on, while they are its user's and live
+ * @param origins the share that submitted it, the one that submitted that, and so on, while they are its user's and
+ *     live
  */
 public record Demand(
         WorkId work,

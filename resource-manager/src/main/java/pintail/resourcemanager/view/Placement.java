@@ -13,7 +13,8 @@ import pintail.protocol.work.Role;
 /**
  * A share as it was granted. It stays as preemptable as it was, whatever an administrator makes of its class.
  *
- * @param loans the part of its CPUs that it took over from shares on its node, and holds together with them while they last
+ * @param loans the part of its CPUs that it took over from shares on its node, and holds together with them while they
+ *     last
  */
 public record Placement(
         Role role, NodeName node, Resources resources, PoolPath pool, boolean preemptable, List<Loan> loans) {

@@ -49,7 +49,9 @@ public final class Dependants {
         this.quickStop = new ShareOrder.Stop(ShareOrder.StopMode.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
-    /** Work needs its services from the end of its prerequisites until its own. Returns those for which that is news. */
+    /**
+     * Work needs its services from the end of its prerequisites until its own. Returns those for which that is news.
+     */
     public List<ServiceName> updateUser(Work work) {
         boolean needsThem = work.active() && work.state() != WorkState.Received;
         List<ServiceName> changed = new ArrayList<>();

@@ -58,7 +58,10 @@ public record InstanceTemplate(int revision, ObjectNode options, WorkSpec spec) 
                 .toString();
     }
 
-    /** Whether an instance that was made from another template differs from this one's in nothing but constraints that its node meets. */
+    /**
+     * Whether an instance that was made from another template differs from this one's in nothing but constraints that
+     * its node meets.
+     */
     public boolean accepts(WorkSpec running, Service service, int number, SchedulerNode node) {
         WorkSpec wanted = numbered(service, number);
         ProcessNeeds needs = wanted.scheduling().needs();

@@ -8,7 +8,10 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** One state of a work's lifecycle as it is drawn. The work was in it from {@code since} until {@code until}, or still is. */
+/**
+ * One state of a work's lifecycle as it is drawn. The work was in it from {@code since} until {@code until}, or still
+ * is.
+ */
 public record LifecycleStep(
         String label,
         String phase,

@@ -70,7 +70,10 @@ class QuotaPages {
         return "quotas";
     }
 
-    /** The parameters of {@code GET /api/v1/usage}, any of which a form leaves blank, with the last day in place of the end. */
+    /**
+     * The parameters of {@code GET /api/v1/usage}, any of which a form leaves blank, with the last day in place of the
+     * end.
+     */
     record UsageForm(
             @Nullable String from,
 

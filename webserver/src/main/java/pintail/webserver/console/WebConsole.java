@@ -11,7 +11,10 @@ import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import pintail.transport.Digests;
 
-/** The web console. Its pages only read, through the REST routes' own methods; the browser sends each action to the REST API. */
+/**
+ * The web console. Its pages only read, through the REST routes' own methods; the browser sends each action to the REST
+ * API.
+ */
 @Configuration(proxyBeanMethods = false)
 @Import({
     PageLayout.class,
@@ -30,7 +33,10 @@ import pintail.transport.Digests;
 public class WebConsole implements WebMvcConfigurer {
     public static final String ASSETS = "/assets/";
 
-    /** Nothing inline and nothing from elsewhere, so that markup in a user's text could do nothing even if it got through. */
+    /**
+     * Nothing inline and nothing from elsewhere, so that markup in a user's text could do nothing even if it got
+     * through.
+     */
     public static final String CONTENT_POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
                     + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";

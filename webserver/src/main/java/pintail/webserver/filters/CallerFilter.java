@@ -90,8 +90,8 @@ public final class CallerFilter extends OncePerRequestFilter {
     }
 
     /**
-     * A cookie goes with requests that other sites cause, and to other ports of this host. So alone it only shows pages:
-     * all else needs the key too, which the browser keeps for this origin and no page holds.
+     * A cookie goes with requests that other sites cause, and to other ports of this host. So alone it only shows
+     * pages: all else needs the key too, which the browser keeps for this origin and no page holds.
      */
     private Optional<Sessions.Session> sessionOf(HttpServletRequest request) {
         String key = requireNonNullElse(request.getHeader(Headers.SESSION_KEY), "");
@@ -107,7 +107,9 @@ public final class CallerFilter extends OncePerRequestFilter {
                 && request.getParameterMap().isEmpty();
     }
 
-    /** Mesos' clients send a principal and a secret by HTTP Basic. The secret is the token, which alone says who calls. */
+    /**
+     * Mesos' clients send a principal and a secret by HTTP Basic. The secret is the token, which alone says who calls.
+     */
     private static Optional<String> mesosSecretIn(HttpServletRequest request) {
         String header = requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "");
         if (!request.getRequestURI().equals(MesosRoutes.SCHEDULER)

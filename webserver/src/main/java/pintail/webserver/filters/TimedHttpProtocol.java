@@ -24,8 +24,8 @@ import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import pintail.webserver.http.CallerCounts;
 
 /**
- * Tomcat's HTTP, with {@link ClientTimeouts} on each request. A filter could not do that: after the filters, Tomcat still
- * waits to flush the answer and to discard what is left of the body.
+ * Tomcat's HTTP, with {@link ClientTimeouts} on each request. A filter could not do that: after the filters, Tomcat
+ * still waits to flush the answer and to discard what is left of the body.
  */
 public final class TimedHttpProtocol extends Http11NioProtocol {
     private final CallerCounts threads = ClientTimeouts.newThreadCounts();

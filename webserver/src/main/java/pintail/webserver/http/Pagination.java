@@ -13,7 +13,9 @@ public final class Pagination {
 
     private Pagination() {}
 
-    /** {@code fetch} gives up to as many entries as it is asked for; {@code cursor} names where the next page starts. */
+    /**
+     * {@code fetch} gives up to as many entries as it is asked for; {@code cursor} names where the next page starts.
+     */
     public static <T> ResponseEntity<List<T>> of(
             int limit, Function<Integer, List<T>> fetch, String cursor, Function<T, Object> position) {
         if (limit < 1) {

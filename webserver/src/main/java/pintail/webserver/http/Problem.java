@@ -10,7 +10,10 @@ import org.springframework.http.MediaType;
 import pintail.protocol.Json;
 import pintail.protocol.text.Refusal;
 
-/** An RFC 9457 problem document, whose {@code detail} is one line that names the cause, and {@code field} the key at fault. */
+/**
+ * An RFC 9457 problem document, whose {@code detail} is one line that names the cause, and {@code field} the key at
+ * fault.
+ */
 public record Problem(
         String type,
         String title,

@@ -7,7 +7,9 @@ import java.util.Optional;
 import org.springframework.http.ResponseCookie;
 import org.springframework.web.util.WebUtils;
 
-/** The cookie of a browser's session. It is named for the port, since browsers send a host's cookies to all its ports. */
+/**
+ * The cookie of a browser's session. It is named for the port, since browsers send a host's cookies to all its ports.
+ */
 public final class SessionCookie {
     private SessionCookie() {}
 

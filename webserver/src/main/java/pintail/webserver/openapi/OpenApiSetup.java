@@ -12,7 +12,9 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.orchestrator.access.Caller;
 
-/** Serves the API's description, and leaves all the work for it to the first request, so that the head starts sooner. */
+/**
+ * Serves the API's description, and leaves all the work for it to the first request, so that the head starts sooner.
+ */
 @Configuration(proxyBeanMethods = false)
 public class OpenApiSetup {
     @Bean

@@ -5,7 +5,8 @@ import java.util.List;
 import pintail.protocol.UserName;
 
 /**
- * The scheduling classes in force, as {@code GET /api/v1/classes/status} and {@code POST /api/v1/classes/reload} answer.
+ * The scheduling classes in force, as {@code GET /api/v1/classes/status} and {@code POST /api/v1/classes/reload}
+ * answer.
  *
  * @param source the file that the classes in force came from, or {@code built in}
  * @param error why the file as it is now was refused, or empty

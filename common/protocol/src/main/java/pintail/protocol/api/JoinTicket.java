@@ -7,7 +7,9 @@ import pintail.protocol.Required;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 
-/** The ticket with which a new node joins: the head's URL, its certificate, and a token for {@code POST /api/v1/join}. */
+/**
+ * The ticket with which a new node joins: the head's URL, its certificate, and a token for {@code POST /api/v1/join}.
+ */
 public record JoinTicket(
         String url,
         Trust trust,

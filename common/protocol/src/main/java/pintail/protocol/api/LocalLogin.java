@@ -9,7 +9,10 @@ import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.text.Refusal;
 
-/** The head's URL and a token, which a local Unix socket writes to the user who connects, unless it writes a {@link Denial}. */
+/**
+ * The head's URL and a token, which a local Unix socket writes to the user who connects, unless it writes a
+ * {@link Denial}.
+ */
 public record LocalLogin(String url, UserName user, Secret token, Instant expires, Trust trust) {
     public LocalLogin {
         requireNonNull(url, "url is missing");

@@ -84,7 +84,8 @@ public record ServiceView(
      * What was registered.
      *
      * @param command empty if it is ping-only
-     * @param check its URL or its shell text, which may hold a password and is hidden from all but its managers; empty if it has none
+     * @param check its URL or its shell text, which may hold a password and is hidden from all but its managers; empty
+     *     if it has none
      */
     public record Registration(
             String description,

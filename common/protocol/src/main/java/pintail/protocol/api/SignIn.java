@@ -16,7 +16,9 @@ public final class SignIn {
     /** The body of {@code POST /api/v1/sessions}. */
     public record Order(@Required @Nullable String code) {}
 
-    /** The answer, beside a cookie. The REST API takes that cookie only with {@code key} in {@link Headers#SESSION_KEY}. */
+    /**
+     * The answer, beside a cookie. The REST API takes that cookie only with {@code key} in {@link Headers#SESSION_KEY}.
+     */
     public record Opened(UserName user, Secret key, Instant expires) {}
 
     /** How many sessions a request has ended. */

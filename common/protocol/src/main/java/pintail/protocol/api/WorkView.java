@@ -17,7 +17,8 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /**
- * The work object of the REST API and of {@code --json}. Its JSON is flat: the keys of its first five parts are its own.
+ * The work object of the REST API and of {@code --json}. Its JSON is flat: the keys of its first five parts are its
+ * own.
  */
 public record WorkView(
         @JsonUnwrapped Metadata metadata,

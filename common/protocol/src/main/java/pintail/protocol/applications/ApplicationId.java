@@ -5,7 +5,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.Locale;
 
-/** An application's id, such as {@code application_1799143200000_0001}: when it was issued, and a number. Ids sort by age. */
+/**
+ * An application's id, such as {@code application_1799143200000_0001}: when it was issued, and a number. Ids sort by
+ * age.
+ */
 public record ApplicationId(@JsonValue String value) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public ApplicationId {}

@@ -152,7 +152,9 @@ public final class PlaceholderSyntax {
         }
     }
 
-    /** Refuses an item that is wider than the header if names are used: they would be a title's words, or be shifted. */
+    /**
+     * Refuses an item that is wider than the header if names are used: they would be a title's words, or be shifted.
+     */
     public void requireNamesFor(List<String> columns) {
         if (namesUsed && !header.isEmpty() && widthOf(columns) > widthOf(header)) {
             throw Refusal.invalid("the item has " + Counts.of(widthOf(columns), "column") + ", but " + describeHeader()

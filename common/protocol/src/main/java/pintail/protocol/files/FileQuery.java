@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.WorkFolder;
 
 /**
- * A request to read or write a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a helper
- * process that runs as the work's owner, and the helper answers with an {@link AgentReply} on one line.
+ * A request to read or write a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a
+ * helper process that runs as the work's owner, and the helper answers with an {@link AgentReply} on one line.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface FileQuery {

@@ -7,7 +7,8 @@ import pintail.protocol.Required;
  * The request that starts the elastic YARN.
  *
  * @param yaml the text of a file in Myriad's form, which {@code config} overrides
- * @param allowRoot whether it may run as root or as the head's owner, although anyone who reaches it then controls the cluster
+ * @param allowRoot whether it may run as root or as the head's owner, although anyone who reaches it then controls the
+ *     cluster
  * @param trustedNetwork the administrator's confirmation that all who can reach its ports may run code as its user
  */
 public record FlexStart(

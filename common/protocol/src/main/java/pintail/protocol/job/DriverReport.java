@@ -7,11 +7,13 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 
 /**
- * A driver's report of its state to the head. Each replaces the one before, except for the processes that it does not list.
+ * A driver's report of its state to the head. Each replaces the one before, except for the processes that it does not
+ * list.
  *
  * @param version rises with each report of this driver
  * @param remaining items that have been read and have no result yet, those in flight included
- * @param processes the job processes that have made contact and not ended; if it is {@code partial}, only those with news
+ * @param processes the job processes that have made contact and not ended; if it is {@code partial}, only those with
+ *     news
  * @param outcome set once the job is over; the driver then repeats it until the head stops it
  */
 public record DriverReport(

@@ -32,7 +32,8 @@ public record JobMembership(
      * The status of the services that the job needs.
      *
      * @param disturbances changes whenever one of their instances fails a check or stops serving
-     * @param rounds for each service, a count that rises when all its instances have passed another check; it starts afresh in each epoch
+     * @param rounds for each service, a count that rises when all its instances have passed another check; it starts
+     *     afresh in each epoch
      */
     public record Services(boolean available, long disturbances, SortedMap<ServiceName, Long> rounds) {}
 

@@ -10,8 +10,9 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * The configuration that a driver or a job process reads from its stdin when it starts. It finds its {@link WorkFolder}'s path in the
- * variable {@link #FOLDER_VARIABLE}. Its own JVM runs without the user's environment, which is for its children.
+ * The configuration that a driver or a job process reads from its stdin when it starts. It finds its
+ * {@link WorkFolder}'s path in the variable {@link #FOLDER_VARIABLE}. Its own JVM runs without the user's environment,
+ * which is for its children.
  *
  * @param accepted how many results the head has counted, all of which a new driver must find
  */

@@ -18,7 +18,8 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
 
 /**
- * The specification from which an agent starts a share. The context's environment is complete but for the scratch folder, which the agent names.
+ * The specification from which an agent starts a share. The context's environment is complete but for the scratch
+ * folder, which the agent names.
  *
  * @param logParent the folder in which the share's {@link WorkFolder} is found or made
  * @param stopTimeout from SIGTERM to SIGKILL where no order says otherwise, as at an item's timeout
@@ -55,7 +56,10 @@ public record Launch(
     @JsonTypeName("program")
     public record UserProgram(Program program, boolean attached) implements Payload {}
 
-    /** A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are there. */
+    /**
+     * A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are
+     * there.
+     */
     @JsonTypeName("errand")
     public record FrameworkProgram(Program program, List<Fetch> fetches) implements Payload {}
 
@@ -73,7 +77,10 @@ public record Launch(
             @Nullable String logFolder,
             long accepted) implements Payload {}
 
-    /** A service's instance: Pintail's own JVM, the sidecar, which reads an {@code InstanceStartupConfig} from its stdin. */
+    /**
+     * A service's instance: Pintail's own JVM, the sidecar, which reads an {@code InstanceStartupConfig} from its
+     * stdin.
+     */
     @JsonTypeName("instance")
     public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
 }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 
 /**
- * The desired state of one share, as the head sends it to an agent: that it runs, or once {@code stop} is set, that it ends.
+ * The desired state of one share, as the head sends it to an agent: that it runs, or once {@code stop} is set, that it
+ * ends.
  *
  * @param started whether the head knows that it has run, so that an agent with no record of it must not start it again
  */

@@ -17,7 +17,10 @@ public record ShareStatus(
         Usage usage,
         @Nullable End end) {
 
-    /** {@code waitsForFiles} says that the share's launch or first process is blocked by a file system that does not answer. */
+    /**
+     * {@code waitsForFiles} says that the share's launch or first process is blocked by a file system that does not
+     * answer.
+     */
     public record Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis, boolean waitsForFiles) {
         public static final Usage NONE = new Usage(0, 0, 0, /* waitsForFiles= */ false);
     }

@@ -60,7 +60,9 @@ final class OptionRow {
         return forKinds(type, Kind.values());
     }
 
-    /** A second row for a job's option that means something else for a service. It has the same key, DUCC name and type. */
+    /**
+     * A second row for a job's option that means something else for a service. It has the same key, DUCC name and type.
+     */
     static OptionRow forServicesWithKeyOf(WorkOption keyOwner) {
         OptionRow row = forServices(keyOwner.type());
         row.keyOwner = keyOwner;

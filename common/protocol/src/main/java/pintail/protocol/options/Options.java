@@ -30,8 +30,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The options of a request, read by type and within the bounds of {@link WorkOption}'s table. Each refusal names the option
- * as the caller spelt it. Reading an option as a type that it does not have is a bug, and throws even if it is not given.
+ * The options of a request, read by type and within the bounds of {@link WorkOption}'s table. Each refusal names the
+ * option as the caller spelt it. Reading an option as a type that it does not have is a bug, and throws even if it is
+ * not given.
  */
 public final class Options {
     public static final Options NONE = new Options();

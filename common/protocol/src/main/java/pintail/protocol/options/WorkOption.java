@@ -20,8 +20,8 @@ import pintail.protocol.units.Counts;
  * The table of every option of work and of services. The flags, the head's validation, the OpenAPI schemas and the
  * manual's reference are derived from it. {@link OptionRow} explains the columns.
  *
- * <p>An option's key in JSON is its constant's name in lower case, and its flag is the key with {@code -} for {@code _}.
- * The order of the rows is only the order in which help and messages list them.
+ * <p>An option's key in JSON is its constant's name in lower case, and its flag is the key with {@code -} for
+ * {@code _}. The order of the rows is only the order in which help and messages list them.
  */
 public enum WorkOption {
     // What to run, and on which items.
@@ -600,7 +600,9 @@ public enum WorkOption {
         return key;
     }
 
-    /** The option that {@link Options} knows this one's key by: itself, unless it is a service's second row for a key. */
+    /**
+     * The option that {@link Options} knows this one's key by: itself, unless it is a service's second row for a key.
+     */
     public WorkOption keyOwner() {
         return requireNonNullElse(row.keyOwner, this);
     }

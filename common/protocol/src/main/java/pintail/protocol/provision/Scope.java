@@ -8,7 +8,9 @@ import pintail.protocol.NodeName;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 
-/** The hosts that an attribute applies to: {@code global}, {@code os:NAME}, {@code appliance:NAME} or {@code host:NAME}. */
+/**
+ * The hosts that an attribute applies to: {@code global}, {@code os:NAME}, {@code appliance:NAME} or {@code host:NAME}.
+ */
 public record Scope(@JsonValue String value) implements Comparable<Scope> {
     public static final Scope GLOBAL = new Scope("global");
     private static final String HOST = "host:";

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.HostPort;
 
 /**
- * A sidecar's report to the head of its instance's whole state. It is sent after each check, and at least every two seconds.
+ * A sidecar's report to the head of its instance's whole state. It is sent after each check, and at least every two
+ * seconds.
  *
  * @param pid of the service's own program; null if it is ping-only or could not start
  * @param launchFailure why the program could not start; the sidecar then waits to be stopped

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
 
 /**
- * A service's instances, dependants and failures, for its pinger. The head answers each report of such a sidecar with it.
+ * A service's instances, dependants and failures, for its pinger. The head answers each report of such a sidecar with
+ * it.
  *
  * @param users work that needs the service
  * @param failures within the service's window

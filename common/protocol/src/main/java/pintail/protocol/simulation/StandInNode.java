@@ -48,7 +48,9 @@ public class StandInNode<S extends StandInShare> {
         return shares.keySet();
     }
 
-    /** The next report, with those of {@code listed} that the node still has. A null {@code synced} asks for a snapshot. */
+    /**
+     * The next report, with those of {@code listed} that the node still has. A null {@code synced} asks for a snapshot.
+     */
     public NodeReport nextReport(NodeReport.@Nullable Synced synced, Collection<ShareId> listed) {
         List<ShareStatus> statuses = listed.stream()
                 .map(shares::get)

@@ -21,7 +21,9 @@ public final class StateFolder {
     public static final String PORTS = "ports.json";
     /** The head's database and signing key, for its owner alone. */
     public static final String PRIVATE = "private";
-    /** In {@link #PRIVATE}: the key that signs tokens. Like the next, every head and broker of a cluster has the same. */
+    /**
+     * In {@link #PRIVATE}: the key that signs tokens. Like the next, every head and broker of a cluster has the same.
+     */
     public static final String SIGNING_KEY = "signing.key";
 
     /** In {@link #PRIVATE}: the certificate authority that the cluster made for itself. */

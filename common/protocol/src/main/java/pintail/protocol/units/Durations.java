@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 
-/** Parses and formats durations, written {@code 500ms}, {@code 90s}, {@code 5m}, {@code 2h}, {@code 7d} or {@code 1h30m}. */
+/**
+ * Parses and formats durations, written {@code 500ms}, {@code 90s}, {@code 5m}, {@code 2h}, {@code 7d} or
+ * {@code 1h30m}.
+ */
 public final class Durations {
     /** Enough digits for the longest duration in milliseconds. */
     private static final String PART = "(\\d{1,13}(?:\\.\\d{1,9})?) *(ms|s|m|h|d) *";

@@ -7,7 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.text.Refusal;
 
-/** Parses and formats sizes in bytes, written {@code 512M}, {@code 512MB}, {@code 512Mi} or {@code 1.5g}: all powers of 1024. */
+/**
+ * Parses and formats sizes in bytes, written {@code 512M}, {@code 512MB}, {@code 512Mi} or {@code 1.5g}: all powers of
+ * 1024.
+ */
 public final class Sizes {
     public static final long KIB = 1L << 10;
     public static final long MIB = 1L << 20;

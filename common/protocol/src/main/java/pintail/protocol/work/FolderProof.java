@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.text.Refusal;
 
 /**
- * The inode numbers of a work's folders as the submitter saw them, so that a node can tell them from its own folders of the same name. A file
- * server gives all its clients the same inode numbers, and reading them needs no right to write.
+ * The inode numbers of a work's folders as the submitter saw them, so that a node can tell them from its own folders of
+ * the same name. A file server gives all its clients the same inode numbers, and reading them needs no right to write.
  *
  * @param takenMillis since 1970; a folder that was replaced after that has another number on every node
  * @param logs the parent of the log folder

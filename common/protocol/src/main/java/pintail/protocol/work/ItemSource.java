@@ -61,7 +61,8 @@ public sealed interface ItemSource {
      * A file's lines.
      *
      * @param temporary whether the file is a copy of the submitter's stdin, to delete once its items are saved
-     * @param tidy whether trailing blanks are dropped and columns may be quoted; a job stored without it has exact lines
+     * @param tidy whether trailing blanks are dropped and columns may be quoted; a job stored without it has exact
+     *     lines
      */
     @JsonTypeName("lines")
     record Lines(String path, boolean temporary, boolean tidy) implements ItemSource {}

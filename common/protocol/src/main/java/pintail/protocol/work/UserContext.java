@@ -7,10 +7,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The working folder, environment and umask that a user's programs start with. All of it applies only once privileges have dropped.
+ * The working folder, environment and umask that a user's programs start with. All of it applies only once privileges
+ * have dropped.
  *
  * @param unlogged whether their output goes to no log
- * @param sharedLogs whether the umask holds for the log folder too. {@link #UMASK_VARIABLE} sets it, and it outlasts the environment
+ * @param sharedLogs whether the umask holds for the log folder too. {@link #UMASK_VARIABLE} sets it, and it outlasts
+ *     the environment
  */
 public record UserContext(
         String workingDirectory,

@@ -96,7 +96,10 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         }
     }
 
-    /** Making a queue takes time in proportion to the readers of all others, so thousands are best made before any has come. */
+    /**
+     * Making a queue takes time in proportion to the readers of all others, so thousands are best made before any has
+     * come.
+     */
     public void prepare(List<QueueAddress> queues) throws IOException {
         try {
             for (QueueAddress queue : queues) {

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.SortedMap;
 
-/** Commands from the head to the {@link TokenPlugin}, which takes these out of the queue {@code QueueAddress.BROKER}. */
+/**
+ * Commands from the head to the {@link TokenPlugin}, which takes these out of the queue {@code QueueAddress.BROKER}.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface ToBroker {
     /** Every revocation there is: by identity, the least generation of a token that is still good. */

@@ -14,7 +14,9 @@ final class RawOutput {
 
     private RawOutput() {}
 
-    /** A JVM cannot reopen its stdout, so the file is copied and emptied. It is open for appending, and leaves no hole. */
+    /**
+     * A JVM cannot reopen its stdout, so the file is copied and emptied. It is open for appending, and leaves no hole.
+     */
     static void trim(Path file) {
         if (file.toFile().length() <= LogProperties.MAX_OUTPUT_BYTES) {
             return;

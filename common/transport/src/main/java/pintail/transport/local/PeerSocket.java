@@ -22,7 +22,9 @@ import pintail.protocol.api.LocalLogin;
 import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
-/** A Unix socket that gives each local user a token. Anyone may open it, and the kernel's peer credentials say who did. */
+/**
+ * A Unix socket that gives each local user a token. Anyone may open it, and the kernel's peer credentials say who did.
+ */
 public final class PeerSocket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerSocket.class);
 

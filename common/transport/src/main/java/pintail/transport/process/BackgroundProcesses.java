@@ -49,7 +49,9 @@ public final class BackgroundProcesses {
 
     private boolean onlyIdleFilters;
 
-    /** {@code programsInput} is what the program's own stdin was, as /proc names it. To inherit that makes no filter. */
+    /**
+     * {@code programsInput} is what the program's own stdin was, as /proc names it. To inherit that makes no filter.
+     */
     public BackgroundProcesses(Timeouts timeouts, Supplier<List<ProcessStat>> members, String programsInput) {
         this.timeouts = timeouts;
         this.members = members;
@@ -104,7 +106,9 @@ public final class BackgroundProcesses {
         Termination.signal(daemons);
     }
 
-    /** All but the filters, such as tee, and their descendants. A filter reads a pipe, and ends when its writers have. */
+    /**
+     * All but the filters, such as tee, and their descendants. A filter reads a pipe, and ends when its writers have.
+     */
     public static List<ProcessId> daemonsAmong(List<ProcessStat> processes, String programsInput) {
         Set<Long> filters = new HashSet<>();
         for (int known = -1; known < filters.size(); ) {

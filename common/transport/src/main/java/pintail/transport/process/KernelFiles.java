@@ -12,7 +12,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import pintail.protocol.files.IoFailures;
 
-/** Reads and writes the small text files of /proc and /sys, which vanish with the process or cgroup that they describe. */
+/**
+ * Reads and writes the small text files of /proc and /sys, which vanish with the process or cgroup that they describe.
+ */
 public final class KernelFiles {
     private KernelFiles() {}
 

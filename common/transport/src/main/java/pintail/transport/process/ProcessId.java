@@ -8,7 +8,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** Identifies a process by boot, pid and start time, since a pid alone is reused. {@code startTicks} counts from the boot. */
+/**
+ * Identifies a process by boot, pid and start time, since a pid alone is reused. {@code startTicks} counts from the
+ * boot.
+ */
 public record ProcessId(String boot, long pid, long startTicks) {
     /** Never alive. */
     public static final ProcessId UNKNOWN = new ProcessId("", 0, 0);

@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Follows the processes of a share or a command without a cgroup. A process belongs if it did before, if its parent belongs, if it is
- * in a session that a member began, or if its environment has the mark.
+ * Follows the processes of a share or a command without a cgroup. A process belongs if it did before, if its parent
+ * belongs, if it is in a session that a member began, or if its environment has the mark.
  */
 public final class ProcessTree {
     private final ProcessId supervisor;

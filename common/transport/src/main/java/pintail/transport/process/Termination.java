@@ -8,8 +8,8 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Sends SIGTERM to a tree of processes. A filter such as tee is spared if a process that handles the signal writes to it,
- * since that would die of a broken pipe before it had saved its state. The filter ends with its input.
+ * Sends SIGTERM to a tree of processes. A filter such as tee is spared if a process that handles the signal writes to
+ * it, since that would die of a broken pipe before it had saved its state. The filter ends with its input.
  */
 public final class Termination {
     private static final int SIGTERM = 15;

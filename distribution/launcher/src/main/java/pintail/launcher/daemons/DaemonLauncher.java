@@ -95,7 +95,9 @@ final class DaemonLauncher {
         return flags;
     }
 
-    /** Ends the shares of agents that have stopped, and removes their cgroups. Tries all before it reports a failure. */
+    /**
+     * Ends the shares of agents that have stopped, and removes their cgroups. Tries all before it reports a failure.
+     */
     void sweep(List<LocalAgent> agents) throws IOException {
         List<StartingDaemon> sweeps = new ArrayList<>();
         for (LocalAgent agent : agents) {

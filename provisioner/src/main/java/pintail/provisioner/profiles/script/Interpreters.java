@@ -18,7 +18,9 @@ final class Interpreters {
 
     private Interpreters() {}
 
-    /** Whether the command that starts at {@code from} runs the argument at {@code to}, or pipes it to one that does. */
+    /**
+     * Whether the command that starts at {@code from} runs the argument at {@code to}, or pipes it to one that does.
+     */
     static boolean runsArgument(String script, int from, int to) {
         return RUNS_ARGUMENTS.matcher(script).region(from, to).lookingAt() || pipesToOne(script, to);
     }

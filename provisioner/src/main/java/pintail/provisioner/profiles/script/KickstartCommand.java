@@ -38,7 +38,10 @@ public record KickstartCommand(String name, String line, List<String> words, Sou
         return new KickstartCommand(element.name(), line.strip(), List.copyOf(splitter.words), element.location());
     }
 
-    /** The line that has the installer read more commands from the file that this one names, once its pre scripts have run. */
+    /**
+     * The line that has the installer read more commands from the file that this one names, once its pre scripts have
+     * run.
+     */
     public KickstartCommand asInclude() {
         if (words.size() != 1) {
             throw location.fault("<" + name + "> needs the path of one file");

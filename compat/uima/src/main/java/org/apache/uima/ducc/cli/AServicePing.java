@@ -61,8 +61,8 @@ public abstract class AServicePing {
     }
 
     /**
-     * Work ids as {@code Long[]} under {@code all-instances}, {@code active-instances} and {@code references}, a Boolean under
-     * {@code autostart-enabled}, and an Integer under {@code run-failures}.
+     * Work ids as {@code Long[]} under {@code all-instances}, {@code active-instances} and {@code references}, a
+     * Boolean under {@code autostart-enabled}, and an Integer under {@code run-failures}.
      */
     public @Nullable Map<String, Object> getSmState() {
         return smState;
@@ -83,7 +83,9 @@ public abstract class AServicePing {
         return smState == null ? autostart_enabled : Boolean.TRUE.equals(smState.get("autostart-enabled"));
     }
 
-    /** When a client that is no work of the cluster's last used it, in milliseconds since 1970. Its linger starts then. */
+    /**
+     * When a client that is no work of the cluster's last used it, in milliseconds since 1970. Its linger starts then.
+     */
     public long getLastUse() {
         return 0;
     }
