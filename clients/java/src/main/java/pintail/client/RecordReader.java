@@ -25,6 +25,7 @@ import tools.jackson.databind.JsonNode;
  *   <li>A key is the component's name in snake_case, but {@code schedulingClass} is {@code class}.
  *   <li>A nested record of one component, such as an id, is read from that component's value.
  *   <li>An {@link Inline} record is read from the object that holds it.
+ *   <li>An unknown key is skipped, and a missing one gives null, 0 or false, unless the constructor refuses that.
  * </ul>
  *
  * <p>A value of a type that it does not know is left to the mapper.

@@ -10,13 +10,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
+import pintail.protocol.api.LocalLogin;
+import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
 import pintail.protocol.items.LeaseEvent;
 
 /**
@@ -24,11 +32,16 @@ import pintail.protocol.items.LeaseEvent;
  * new field is covered as it is added.
  */
 class EveryFieldTest {
+    /** All that {@link RecordReader} reads, which would miss a key that an annotation renames. */
+    private static final List<Class<?>> ANSWERS = List.of(
+            WorkView.class, WorkQuery.Matches.class, Wait.class, LogPage.class, InputChunk.Taken.class, LocalLogin.class);
+
     @Property(seed = "1", tries = 50)
-    void aWorkIsReadAsTheMapperWroteIt(@ForAll Random random) throws ReflectiveOperationException {
-        Object work = generated(WorkView.class, random);
-        assertThat(RecordReader.read(JsonText.read(Json.write(work)), WorkView.class))
-                .isEqualTo(work);
+    void theHeadsAnswersAreReadAsTheMapperWroteThem(@ForAll Random random) throws ReflectiveOperationException {
+        for (Class<?> kind : ANSWERS) {
+            Object answer = generated(kind, random);
+            assertThat(RecordReader.read(JsonText.read(Json.write(answer)), kind)).isEqualTo(answer);
+        }
     }
 
     @Property(seed = "2", tries = 50)
@@ -40,6 +53,10 @@ class EveryFieldTest {
     }
 
     private static Object generated(Type generic, Random random) throws ReflectiveOperationException {
+        if (generic instanceof ParameterizedType map && map.getRawType() == SortedMap.class) {
+            Type[] types = map.getActualTypeArguments();
+            return new TreeMap<>(Map.of(generated(types[0], random), generated(types[1], random)));
+        }
         if (generic instanceof ParameterizedType list) {
             Type element = list.getActualTypeArguments()[0];
             return random.nextInt(4) == 0 ? List.of() : List.of(generated(element, random), generated(element, random));

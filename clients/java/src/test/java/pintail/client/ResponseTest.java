@@ -68,6 +68,14 @@ class ResponseTest {
         assertThat(answer(Json.write(login)).asRecord(LocalLogin.class)).isEqualTo(login);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"uima", "priority", "pool", "steps", "share", "exit_code"})
+    void aKeyThatAnOlderHeadLacksIsReadAsByTheMapper(String key) {
+        String older = Json.write(Json.MAPPER.readTree(EVERY_FIELD).asObject().without(key));
+
+        assertThat(answer(older).asRecord(WorkView.class)).isEqualTo(Json.read(older, WorkView.class));
+    }
+
     @Test
     void aTreeIsWrittenAsTheMapperWritesIt() {
         JsonNode tree = Json.MAPPER.readTree(EVERY_FIELD).asObject().putNull("\"odd\u0001");
