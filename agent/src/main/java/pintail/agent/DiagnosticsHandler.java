@@ -31,7 +31,7 @@ final class DiagnosticsHandler implements AutoCloseable {
         Object answer() throws IOException, InterruptedException;
     }
 
-    /** A checkup tells how full the file systems of {@code folders} are. */
+    /** Its report tells how full the file systems of {@code folders} are. */
     DiagnosticsHandler(List<Path> folders) {
         this.folders = folders;
     }

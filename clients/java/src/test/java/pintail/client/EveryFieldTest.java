@@ -34,13 +34,19 @@ import pintail.protocol.items.LeaseEvent;
 class EveryFieldTest {
     /** All that {@link RecordReader} reads, which would miss a key that an annotation renames. */
     private static final List<Class<?>> ANSWERS = List.of(
-            WorkView.class, WorkQuery.Matches.class, Wait.class, LogPage.class, InputChunk.Taken.class, LocalLogin.class);
+            WorkView.class,
+            WorkQuery.Matches.class,
+            Wait.class,
+            LogPage.class,
+            InputChunk.Taken.class,
+            LocalLogin.class);
 
     @Property(seed = "1", tries = 50)
     void theHeadsAnswersAreReadAsTheMapperWroteThem(@ForAll Random random) throws ReflectiveOperationException {
         for (Class<?> kind : ANSWERS) {
             Object answer = generated(kind, random);
-            assertThat(RecordReader.read(JsonText.read(Json.write(answer)), kind)).isEqualTo(answer);
+            assertThat(RecordReader.read(JsonText.read(Json.write(answer)), kind))
+                    .isEqualTo(answer);
         }
     }
 

@@ -19,9 +19,9 @@ public final class SizeEstimates {
             ItemOutput output = finished.output();
             return ENVELOPE
                     + finished.error().length()
-                    + (finished.mishap() == null
+                    + (finished.uimaFailure() == null
                             ? 0
-                            : finished.mishap().exception().length())
+                            : finished.uimaFailure().exception().length())
                     + (output == null ? 0 : output.base64().length());
         }
         return event instanceof LeaseEvent.Held held ? of(held.lease()) : ENVELOPE;

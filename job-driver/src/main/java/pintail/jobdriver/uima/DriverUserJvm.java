@@ -106,20 +106,23 @@ public final class DriverUserJvm implements ErrorPolicy {
 
     @Override
     public Decision decide(Item item, LeaseEvent.Finished run) throws IOException {
-        LeaseEvent.UimaFailure mishap = run.mishap();
-        if (mishap == null) {
+        LeaseEvent.UimaFailure uimaFailure = run.uimaFailure();
+        if (uimaFailure == null) {
             return Decision.NONE;
         }
         if (job.errors().handler() == null) {
             return new Decision(
-                    mishap.timedOut() && item.tries().failures() < job.errors().timeoutRetries(), false, false);
+                    uimaFailure.timedOut()
+                            && item.tries().failures() < job.errors().timeoutRetries(),
+                    false,
+                    false);
         }
         if (closing.getCount() == 0) {
             return LEFT_TO_THE_NEXT_DRIVER;
         }
         try {
             jvm().send(Frame.of(
-                    Frame.Kind.RULE, CasItem.parse(item.text()).content(), run.error(), mishap.exception()));
+                    Frame.Kind.RULE, CasItem.parse(item.text()).content(), run.error(), uimaFailure.exception()));
             Frame decision = decisions.poll(ERROR_HANDLER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
             if (decision == null) {
                 throw new IOException(

@@ -20,7 +20,7 @@ public sealed interface LeaseEvent {
             String error,
             long millis,
 
-            @Nullable UimaFailure mishap)
+            @Nullable UimaFailure uimaFailure)
             implements LeaseEvent {
 
         public static Finished failure(Lease lease, @Nullable Integer exitCode, String error, long millis) {

@@ -48,8 +48,8 @@ final class LeaseEventJson {
                         .writeEndObject();
             }
             out.writeStringProperty("error", run.error()).writeNumberProperty("millis", run.millis());
-            if (run.mishap() != null) {
-                context.defaultSerializeProperty("mishap", run.mishap(), out);
+            if (run.uimaFailure() != null) {
+                context.defaultSerializeProperty("mishap", run.uimaFailure(), out);
             }
         }
     }
@@ -67,7 +67,7 @@ final class LeaseEventJson {
             String error = "";
             String reason = "";
             long millis = 0;
-            LeaseEvent.UimaFailure mishap = null;
+            LeaseEvent.UimaFailure uimaFailure = null;
             for (String name = JsonFields.first(in, context); name != null; name = JsonFields.next(in)) {
                 switch (name) {
                     case "type" -> type = JsonFields.text(in, context);
@@ -85,12 +85,13 @@ final class LeaseEventJson {
                     case "error" -> error = JsonFields.text(in, context);
                     case "reason" -> reason = JsonFields.text(in, context);
                     case "millis" -> millis = in.getLongValue();
-                    case "mishap" -> mishap = context.readValue(in, LeaseEvent.UimaFailure.class);
+                    case "mishap" -> uimaFailure = context.readValue(in, LeaseEvent.UimaFailure.class);
                     default -> in.skipChildren();
                 }
             }
             return switch (type) {
-                case "finished" -> new LeaseEvent.Finished(lease, succeeded, exitCode, output, error, millis, mishap);
+                case "finished" ->
+                    new LeaseEvent.Finished(lease, succeeded, exitCode, output, error, millis, uimaFailure);
                 case "died" -> new LeaseEvent.Died(lease, reason, millis);
                 case "returned" -> new LeaseEvent.Returned(lease, started);
                 case "held" -> new LeaseEvent.Held(JsonFields.required(held, "lease", context));
