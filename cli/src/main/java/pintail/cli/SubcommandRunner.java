@@ -34,6 +34,10 @@ public final class SubcommandRunner {
         }
     }
 
+    public static int printHelp(Subcommand named, Invoker caller) throws IOException {
+        return dispatch(named, List.of("--help"), caller);
+    }
+
     /** {@code command} is that of {@code named}, or one of its verbs. */
     public static Parser parser(Subcommand named, Command command) {
         Syntax syntax = command.syntax().with(named.group().isAboutWork() ? List.of(AS) : List.of());

@@ -1,5 +1,6 @@
 package pintail.entrypoint;
 
+import java.io.IOException;
 import java.util.List;
 import pintail.cli.Subcommand;
 import pintail.cli.SubcommandRunner;
@@ -37,12 +38,12 @@ public final class Ducc {
         }
         try {
             return runGeneral(first, rest, caller);
-        } catch (RuntimeException problem) {
+        } catch (IOException | RuntimeException problem) {
             return Exit.report(problem, caller.terminal());
         }
     }
 
-    private static int runGeneral(String first, List<String> rest, Invoker caller) {
+    private static int runGeneral(String first, List<String> rest, Invoker caller) throws IOException {
         if (first.equals("--version")) {
             caller.terminal().println("Pintail " + Ducc.class.getPackage().getImplementationVersion());
             return Exit.OK;
@@ -58,7 +59,7 @@ public final class Ducc {
         if (topic == null) {
             throw unknown(rest.get(0));
         }
-        return SubcommandRunner.run(topic, List.of("--help"), caller);
+        return SubcommandRunner.printHelp(topic, caller);
     }
 
     private static Failure unknown(String word) {

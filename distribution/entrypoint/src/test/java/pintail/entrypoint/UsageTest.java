@@ -133,4 +133,13 @@ class UsageTest extends CommandTestBase {
         }
         assertThat(stderr.size()).isZero();
     }
+
+    @Test
+    void helpOnRunFailsAsHelpDoes() throws IOException {
+        OutputStream closed = OutputStream.nullOutputStream();
+        closed.close();
+
+        assertThat(ducc(closed, "help", "run")).isEqualTo(Exit.FAILED);
+        assertThat(ducc(closed, "run", "--help")).isEqualTo(Exit.RUN_FAILED);
+    }
 }
