@@ -58,7 +58,7 @@ class ApplicationsIT extends OnSharedCluster {
         assertThat(containersOf(id))
                 .hasSize(tasks)
                 .allMatch(container -> Objects.equals(container.status().exitCode(), 0));
-        assertThat(view(id).finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
+        assertThat(view(id).report().finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
     }
 
     @Test
@@ -70,7 +70,7 @@ class ApplicationsIT extends OnSharedCluster {
                 .extracting(ProcessView::node)
                 .containsExactly(N2, N2, N2, N2, N2, N2, N1, N1, N1, N1, N1, N1);
         me.write(gate + "/go-0", "");
-        await().until(() -> runs().size() == 13 && view(id).progress() > 0);
+        await().until(() -> runs().size() == 13 && view(id).report().progress() > 0);
 
         sandbox.victim(api.work(id).processes().get(0)).kill();
         me.write(gate + "/go-1", "");

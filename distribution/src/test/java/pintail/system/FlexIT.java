@@ -103,20 +103,20 @@ class FlexIT {
     }
 
     private void theZeroNodeManagerGrowsThenGivesWayToAJob() throws IOException {
-        NodeName node = task(view(), "zero").node();
-        assertThat(task(view(), "zero").size()).isEqualTo(Resources.NONE);
+        NodeName node = task(view(), "zero").run().node();
+        assertThat(task(view(), "zero").run().size()).isEqualTo(Resources.NONE);
         long freeBefore = api.node(node).totals().freeMemoryBytes();
         Shell.Running application = submitApplication();
         // A master can repeat a request that YARN has just met, which brings a fourth placeholder for a few seconds.
         Resources three = Resources.of(3 * CONTAINER, 3000);
-        FlexView grown = awaitView(view -> (task(view, "zero").containers() == 3
-                        && task(view, "zero").size().equals(three))
+        FlexView grown = awaitView(view -> (task(view, "zero").run().containers() == 3
+                        && task(view, "zero").run().size().equals(three))
                 || !application.process().isAlive());
         assertThat(application.process().isAlive())
                 .as(Files.readString(application.err()))
                 .isTrue();
 
-        assertThat(task(grown, "small").containers())
+        assertThat(task(grown, "small").run().containers())
                 .as("the application's master")
                 .isEqualTo(1);
 
@@ -137,9 +137,9 @@ class FlexIT {
         application.finish().succeeded();
         assertThat(Files.readAllLines(plain.resolve("ran")))
                 .containsExactly(
-                        Collections.nCopies(3, task(grown, "zero").port().toString())
+                        Collections.nCopies(3, task(grown, "zero").run().port().toString())
                                 .toArray(String[]::new));
-        awaitView(view -> task(view, "zero").size().equals(Resources.NONE));
+        awaitView(view -> task(view, "zero").run().size().equals(Resources.NONE));
         assertThat(api.awaitCompleted(job).status().succeeded()).isTrue();
     }
 
@@ -164,19 +164,21 @@ class FlexIT {
 
     private void whatIsKilledComesBack() {
         FlexView.Task small = task(view(), "small");
-        sandbox.victim(api.work(small.share().work()).processes().stream()
-                        .filter(process -> process.id() == small.share().number())
+        sandbox.victim(api.work(small.run().share().work()).processes().stream()
+                        .filter(process -> process.id() == small.run().share().number())
                         .findFirst()
                         .orElseThrow())
                 .kill();
-        FlexView healed = awaitView(view ->
-                allActive(view) && !small.share().equals(task(view, "small").share()));
+        FlexView healed = awaitView(view -> allActive(view)
+                && !small.run().share().equals(task(view, "small").run().share()));
         assertThat(task(healed, "small").id()).isEqualTo(small.id());
 
         sandbox.jvms("ResourceManager", "").get(0).kill();
-        Set<ShareId> before = healed.tasks().stream().map(FlexView.Task::share).collect(toSet());
-        FlexView moved = awaitView(
-                view -> allActive(view) && view.tasks().stream().noneMatch(task -> before.contains(task.share())));
+        Set<ShareId> before =
+                healed.tasks().stream().map(each -> each.run().share()).collect(toSet());
+        FlexView moved = awaitView(view -> allActive(view)
+                && view.tasks().stream()
+                        .noneMatch(task -> before.contains(task.run().share())));
         assertThat(moved.resourceManager().address())
                 .isNotEqualTo(healed.resourceManager().address());
     }

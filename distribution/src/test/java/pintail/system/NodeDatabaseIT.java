@@ -136,12 +136,16 @@ class NodeDatabaseIT {
         assertThat(ask(address, "/failed", "-d", "")).endsWith("403");
         assertThat(ask(address, "/kickstart", "-H", "X-RHN-Provisioning-MAC-0: eth0 52:54:00:ff:ff:ff"))
                 .endsWith("403");
-        assertThat(now(host).problem()).contains("does not have the MAC");
+        assertThat(now(host).install().problem()).contains("does not have the MAC");
 
         String earlier = ask(address, "/kickstart?arch=aarch64&np=48");
         assertThat(earlier).contains("%packages").endsWith("200");
         assertThat(now(host))
-                .extracting(HostView::stage, HostView::arch, HostView::cpus, HostView::problem)
+                .extracting(
+                        HostView::stage,
+                        each -> each.hardware().arch(),
+                        each -> each.hardware().cpus(),
+                        each -> each.install().problem())
                 .containsExactly(InstallStage.INSTALLING, "aarch64", 48, "");
         assertThat(ask(address, "/cloud-init/user-data")).startsWith("#cloud-config");
         JoinTicket replaced = Tickets.read(Pattern.compile("pintail1\\.[\\w-]+")
@@ -159,7 +163,7 @@ class NodeDatabaseIT {
         assertThat(ask(address, "/kickstart")).endsWith("403");
         assertThat(ask(address, "/ipxe")).doesNotContain("inst.ks");
         assertThat(ask(address, "/failed", "-d", "")).isEqualTo("200");
-        assertThat(now(host).problem()).startsWith("its agent could not join");
+        assertThat(now(host).install().problem()).startsWith("its agent could not join");
     }
 
     @Test
@@ -234,7 +238,8 @@ class NodeDatabaseIT {
         assertThat(api.node(node).drain()).isNull();
         me.ducc("provision set --appliance login --attr root_node=compute").succeeded();
         me.ducc("provision reinstall " + node).succeeded();
-        soon().until(() -> now(host).problem().equals("the reboot command exited with 3: no answer from " + node));
+        soon().until(() ->
+                now(host).install().problem().equals("the reboot command exited with 3: no answer from " + node));
         me.ducc("provision boot " + node + " os").succeeded();
         assertThat(api.node(node).drain()).isNull();
         assertThat(now(host).stage()).isEqualTo(InstallStage.RUNNING);

@@ -170,6 +170,6 @@ class PingersIT extends OnSharedCluster {
                 .contains("could not be launched", "the class org.example.Absent is not on the classpath");
 
         service.ducc("modify", "--check-command true").succeeded();
-        assertThat(service.view().registration().maxInstances()).isOne();
+        assertThat(service.view().registration().scale().maxInstances()).isOne();
     }
 }

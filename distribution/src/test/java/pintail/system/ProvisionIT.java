@@ -122,7 +122,7 @@ class ProvisionIT {
 
         WorkId held = head.user().submit("reserve --memory 64M --cpus 0.1");
         Shell.Running reinstalling = head.root().start("", "provision reinstall --wait " + HOST);
-        soon().until(() -> host().note().equals("waits for 1 share to end"));
+        soon().until(() -> host().install().note().equals("waits for 1 share to end"));
         assertThat(host().boot()).isEqualTo(BootAction.OS);
         assertThat(head.root().lines("rebooted")).isEmpty();
         head.user().ducc("unreserve " + held).succeeded();
@@ -132,7 +132,7 @@ class ProvisionIT {
         assertThat(install(blank)).isNotEqualTo(firstTicket);
 
         reinstalling.finish().succeeded();
-        assertThat(host().steps())
+        assertThat(host().install().steps())
                 .extracting(step -> step.stage().toString())
                 .containsExactly("draining", "rebooting", "installing", "installed", "running");
         runJob();

@@ -19,16 +19,12 @@ record HostViews(AttributeTable attributes, ClusterAccess cluster, ProvisionSett
                 host.name(),
                 host.mac(),
                 host.address(),
-                host.place().appliance(),
-                host.place().cabinet(),
-                host.place().rank(),
-                host.arch(),
-                host.cpus(),
+                host.place(),
+                new HostView.Hardware(host.arch(), host.cpus()),
                 host.boot(),
                 row.stage(),
-                row.progress().steps(),
-                noteOn(row),
-                row.progress().problem(),
+                new HostView.Install(
+                        row.progress().steps(), noteOn(row), row.progress().problem()),
                 attributes.of(host).stream().map(HostAttribute::shown).toList());
     }
 

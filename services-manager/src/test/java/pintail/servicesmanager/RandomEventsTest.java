@@ -40,7 +40,7 @@ class RandomEventsTest extends ServedCluster {
             ServiceView view = view(name);
             assertThat(view.rollout().roll()).doesNotStartWith("rolling");
             assertThat(view.replicas().instances())
-                    .hasSize(view.registration().instances())
+                    .hasSize(view.registration().scale().instances())
                     .allMatch(instance -> instance.state() == ServiceState.Available
                             && instance.revision() == view.rollout().revision());
         }

@@ -49,7 +49,7 @@ class RollTest extends ServedCluster {
         assertThat(web.replicas().addresses()).isEqualTo(addresses);
         assertThat(web.control().enabled()).isTrue();
         assertThat(web.registration().command()).containsExactly("serve");
-        assertThat(web.registration().lingerMillis()).isEqualTo(1000);
+        assertThat(web.registration().scale().lingerMillis()).isEqualTo(1000);
     }
 
     @Test

@@ -38,11 +38,11 @@ final class FlexText {
                 .forEach(task -> tasks.row(
                         task.id(),
                         task.state(),
-                        task.node(),
-                        task.share(),
-                        task.port(),
-                        task.size(),
-                        task.helper() ? null : task.containers(),
+                        task.run().node(),
+                        task.run().share(),
+                        task.run().port(),
+                        task.run().size(),
+                        task.helper() ? null : task.run().containers(),
                         task.note()));
         return facts
                 + (view.tasks().isEmpty() ? "" : "\n" + tasks)

@@ -39,16 +39,16 @@ final class PoolText {
 
     private static String notes(PoolView pool) {
         List<String> notes = new ArrayList<>();
-        if (pool.expired() || pool.expires() != null) {
+        if (pool.validity().expired() || pool.validity().expires() != null) {
             notes.add(validity(pool));
         }
         if (pool.policy().equals("inelastic")) {
             notes.add(pool.policy());
         }
-        if (pool.users().equals(List.of(PoolView.NO_USER))) {
+        if (pool.access().users().equals(List.of(PoolView.NO_USER))) {
             notes.add("closed");
-        } else if (!pool.users().isEmpty()) {
-            notes.add("for " + Counts.of(pool.users().size(), "user"));
+        } else if (!pool.access().users().isEmpty()) {
+            notes.add("for " + Counts.of(pool.access().users().size(), "user"));
         }
         return String.join(", ", notes);
     }
@@ -63,23 +63,27 @@ final class PoolText {
                 .row("Validity", validity(pool))
                 .row(
                         "Users",
-                        pool.users().isEmpty()
+                        pool.access().users().isEmpty()
                                 ? "*"
-                                : pool.users().stream().map(UserName::value).collect(joining(",")));
-        List<UserName> submitters = pool.submitters();
+                                : pool.access().users().stream()
+                                        .map(UserName::value)
+                                        .collect(joining(",")));
+        List<UserName> submitters = pool.access().submitters();
         if (submitters != null) {
             facts.row("Takes work of", submitters.stream().map(UserName::value).collect(joining(",")));
         }
-        pool.userLimits().forEach((user, limit) -> facts.row("User limit", user + ":" + limit));
+        pool.access().userLimits().forEach((user, limit) -> facts.row("User limit", user + ":" + limit));
         pool.tags().forEach((name, value) -> facts.row("Tag", name + "=" + value));
         return facts;
     }
 
     private static String validity(PoolView pool) {
-        if (pool.expired()) {
+        if (pool.validity().expired()) {
             return "expired";
         }
-        return pool.expires() == null ? "no end" : "until " + pool.expires().truncatedTo(ChronoUnit.SECONDS);
+        return pool.validity().expires() == null
+                ? "no end"
+                : "until " + pool.validity().expires().truncatedTo(ChronoUnit.SECONDS);
     }
 
     private static @Nullable Resources use(PoolView pool) {

@@ -21,20 +21,20 @@ final class HostText {
     }
 
     private static String remarkOn(HostView host) {
-        return host.problem().isEmpty() ? host.note() : host.problem();
+        return host.install().problem().isEmpty()
+                ? host.install().note()
+                : host.install().problem();
     }
 
     static Table hosts(List<HostView> hosts) {
         Table table = new Table().row("NAME", "MAC", "ADDRESS", "APPLIANCE", "BOOT", "STAGE", "NOTE");
         hosts.stream()
-                .sorted(Comparator.comparing(HostView::appliance)
-                        .thenComparing(HostView::cabinet)
-                        .thenComparing(HostView::rank))
+                .sorted(Comparator.comparing(HostView::place))
                 .forEach(host -> table.row(
                         host.name(),
                         host.mac(),
                         host.address(),
-                        host.appliance(),
+                        host.place().appliance(),
                         host.boot(),
                         host.stage(),
                         remarkOn(host)));
@@ -46,13 +46,24 @@ final class HostText {
                 .row("Host", host.name())
                 .row("MAC", host.mac())
                 .row("Address", host.address())
-                .row("Place", host.appliance() + ", cabinet " + host.cabinet() + ", rank " + host.rank())
-                .row("Hardware", host.arch() + (host.cpus() == 0 ? "" : ", " + Counts.of(host.cpus(), "CPU")))
+                .row(
+                        "Place",
+                        host.place().appliance() + ", cabinet " + host.place().cabinet() + ", rank "
+                                + host.place().rank())
+                .row(
+                        "Hardware",
+                        host.hardware().arch()
+                                + (host.hardware().cpus() == 0
+                                        ? ""
+                                        : ", " + Counts.of(host.hardware().cpus(), "CPU")))
                 .row("Boot action", host.boot());
-        host.steps()
+        host.install()
+                .steps()
                 .forEach(step ->
                         facts.row("Stage", step.stage() + " at " + step.at().truncatedTo(ChronoUnit.SECONDS)));
-        Stream.of(host.note(), host.problem()).filter(text -> !text.isEmpty()).forEach(text -> facts.row("Note", text));
+        Stream.of(host.install().note(), host.install().problem())
+                .filter(text -> !text.isEmpty())
+                .forEach(text -> facts.row("Note", text));
         host.attributes()
                 .forEach(attribute -> facts.row(
                         "Attribute", attribute.name() + "=" + valueOf(attribute) + " (" + attribute.scope() + ")"));

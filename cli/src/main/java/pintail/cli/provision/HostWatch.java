@@ -63,7 +63,7 @@ final class HostWatch {
     }
 
     private static boolean wasInstalled(HostView host) {
-        return host.steps().stream().anyMatch(step -> step.stage() == InstallStage.INSTALLING);
+        return host.install().steps().stream().anyMatch(step -> step.stage() == InstallStage.INSTALLING);
     }
 
     private List<HostView> unfinished() {

@@ -79,14 +79,16 @@ final class ServiceText {
         facts.row(
                         "Instances",
                         available(service) + " available of "
-                                + service.replicas().wanted() + " wanted; registered with " + registration.instances()
+                                + service.replicas().wanted() + " wanted; registered with "
+                                + registration.scale().instances()
                                 + bounds(registration))
                 .row(
                         "Mode",
                         service.control().mode()
                                 + (service.control().mode() == StartMode.ON_DEMAND
                                         ? ", lingers for "
-                                                + Durations.format(Duration.ofMillis(registration.lingerMillis()))
+                                                + Durations.format(Duration.ofMillis(
+                                                        registration.scale().lingerMillis()))
                                         : ""));
         rowUnlessEmpty(facts, "Used by", commas(service.use().usedBy()));
         if (service.use().lastUse() != null && service.use().usedBy().isEmpty()) {
@@ -133,9 +135,10 @@ final class ServiceText {
     }
 
     private static String bounds(ServiceView.Registration registration) {
-        return registration.minInstances() == registration.maxInstances()
+        return registration.scale().minInstances() == registration.scale().maxInstances()
                 ? ""
-                : ", and its check may ask for " + registration.minInstances() + " to " + registration.maxInstances();
+                : ", and its check may ask for " + registration.scale().minInstances() + " to "
+                        + registration.scale().maxInstances();
     }
 
     private static void rowUnlessEmpty(Table facts, String label, String text) {

@@ -51,14 +51,18 @@ public final class AppCommand implements Command {
                     application.id(),
                     application.user(),
                     application.state(),
-                    application.finalStatus() == FinalStatus.UNDEFINED ? null : application.finalStatus(),
-                    (int) (100 * application.progress()) + "%",
+                    application.report().finalStatus() == FinalStatus.UNDEFINED
+                            ? null
+                            : application.report().finalStatus(),
+                    (int) (100 * application.report().progress()) + "%",
                     application.attempts().stream()
                             .mapToInt(ApplicationView.Attempt::number)
                             .max()
                             .orElse(0),
                     application.name(),
-                    application.trackingUrl().isEmpty() ? null : application.trackingUrl());
+                    application.report().trackingUrl().isEmpty()
+                            ? null
+                            : application.report().trackingUrl());
         }
         caller.terminal().print(table.toString());
         if (listing.more()) {

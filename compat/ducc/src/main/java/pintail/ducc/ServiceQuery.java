@@ -24,8 +24,8 @@ final class ServiceQuery {
                                 service.name().value().startsWith("UIMA-AS:") ? "UimaAs" : "Custom",
                                 service.id(),
                                 service.user(),
-                                registration.instances(),
-                                registration.lingerMillis()));
+                                registration.scale().instances(),
+                                registration.scale().lingerMillis()));
         facts.put(
                 "Implementors",
                 listed(

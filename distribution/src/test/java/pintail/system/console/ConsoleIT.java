@@ -196,7 +196,7 @@ class ConsoleIT extends OnSharedCluster {
         PoolView lab = api.get("/api/v1/pools/root.lab", PoolView.class);
         assertThat(lab.quota()).isEqualTo(Quota.NONE);
         assertThat(lab.tags()).isEmpty();
-        assertThat(lab.userLimits())
+        assertThat(lab.access().userLimits())
                 .isEqualTo(Map.of("ann", Quota.parse("cpus=2"), "bob", Quota.parse("memory=1500M")));
 
         // The deletion's answer comes only after two updates of the page have found the pool gone.

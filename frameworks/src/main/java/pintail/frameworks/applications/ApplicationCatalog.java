@@ -96,25 +96,28 @@ public final class ApplicationCatalog {
         Application.Outcome outcome = application.outcome();
         Optional<Work> work = workOf(application);
         ApplicationView.State state = stateOf(application);
+        ApplicationView.Report report = outcome == null
+                ? new ApplicationView.Report(
+                        FinalStatus.UNDEFINED,
+                        work.filter(waiting -> state == ApplicationView.State.ACCEPTED)
+                                .map(ApplicationCatalog::delayOf)
+                                .orElse(""),
+                        work.map(present -> present.status().frameworkStatus().progress())
+                                .orElse(0.0),
+                        application.trackingUrl())
+                : new ApplicationView.Report(
+                        outcome.status(),
+                        inside ? outcome.diagnostics() : "",
+                        outcome.progress(),
+                        application.trackingUrl());
         return new ApplicationView(
                 application.id(),
                 submitted == null ? null : submitted.work(),
                 application.user(),
                 submitted == null ? "" : submitted.name(),
                 state,
-                outcome == null ? FinalStatus.UNDEFINED : outcome.status(),
-                outcome != null
-                        ? (inside ? outcome.diagnostics() : "")
-                        : work.filter(waiting -> state == ApplicationView.State.ACCEPTED)
-                                .map(ApplicationCatalog::delayOf)
-                                .orElse(""),
-                outcome != null
-                        ? outcome.progress()
-                        : work.map(present -> present.status().frameworkStatus().progress())
-                                .orElse(0.0),
-                application.trackingUrl(),
-                application.created(),
-                outcome == null ? null : outcome.at(),
+                report,
+                new ApplicationView.Times(application.created(), outcome == null ? null : outcome.at()),
                 submitted == null ? 0 : submitted.maxAttempts(),
                 application.attempts().stream()
                         .map(attempt -> view(attempt, inside))

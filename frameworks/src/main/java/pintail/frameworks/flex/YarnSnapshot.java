@@ -32,11 +32,7 @@ record YarnSnapshot(
                             view.helper(),
                             view.state(),
                             view.constraint(),
-                            view.node(),
-                            view.share(),
-                            view.port(),
-                            view.size(),
-                            view.containers(),
+                            view.run(),
                             view.note() + ": " + detail);
         }
     }
@@ -70,12 +66,13 @@ record YarnSnapshot(
                             task.kind().helper(),
                             task.state(),
                             task.kind().constraint(),
-                            share.map(WorkProcess::node).orElse(null),
-                            share.map(WorkProcess::id).orElse(null),
-                            task.run() == null ? null : task.run().port(),
-                            share.map(held -> sizeOf(task, held, context, yarn.config()))
-                                    .orElse(Resources.NONE),
-                            seen.map(YarnReport.Node::containers).orElse(0),
+                            new FlexView.Run(
+                                    share.map(WorkProcess::node).orElse(null),
+                                    share.map(WorkProcess::id).orElse(null),
+                                    task.run() == null ? null : task.run().port(),
+                                    share.map(held -> sizeOf(task, held, context, yarn.config()))
+                                            .orElse(Resources.NONE),
+                                    seen.map(YarnReport.Node::containers).orElse(0)),
                             Stream.of(now, lastFailure.summary())
                                     .filter(part -> !part.isEmpty())
                                     .collect(joining("; "))),

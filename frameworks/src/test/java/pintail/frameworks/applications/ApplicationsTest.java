@@ -110,7 +110,10 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(application.register()).isEqualTo(application.register());
         application.allocate("'progress': 0.25");
         assertThat(application.view())
-                .extracting(ApplicationView::state, ApplicationView::progress, ApplicationView::trackingUrl)
+                .extracting(
+                        ApplicationView::state,
+                        each -> each.report().progress(),
+                        each -> each.report().trackingUrl())
                 .containsExactly(ApplicationView.State.RUNNING, 0.25, "http://host/");
     }
 
@@ -168,11 +171,15 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(application.view())
                 .extracting(
                         ApplicationView::state,
-                        ApplicationView::finalStatus,
-                        ApplicationView::diagnostics,
-                        ApplicationView::trackingUrl)
+                        each -> each.report().finalStatus(),
+                        each -> each.report().diagnostics(),
+                        each -> each.report().trackingUrl())
                 .containsExactly(ApplicationView.State.FINISHED, status, "private", "https://history/");
-        assertThat(applications.catalog().view(application.id, STRANGER).diagnostics())
+        assertThat(applications
+                        .catalog()
+                        .view(application.id, STRANGER)
+                        .report()
+                        .diagnostics())
                 .isEmpty();
     }
 
@@ -182,7 +189,7 @@ class ApplicationsTest extends AppliedCluster {
         application.session().finish(new Master.FinalReport(FinalStatus.SUCCEEDED, null, null));
         pass(10);
         assertThat(application.master().wanted()).isFalse();
-        assertThat(application.view().finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
+        assertThat(application.view().report().finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
     }
 
     @Test
@@ -214,7 +221,7 @@ class ApplicationsTest extends AppliedCluster {
 
         ends(application.master(), ShareStatus.Cause.EXITED, 0);
         assertThat(application.view().state()).isEqualTo(ApplicationView.State.FAILED);
-        assertThat(application.view().diagnostics())
+        assertThat(application.view().report().diagnostics())
                 .isEqualTo("its master failed 2 times; attempt 2: exited without finishing");
         assertThat(application.share(tasks.get(3).id()).wanted()).isFalse();
     }
@@ -283,7 +290,7 @@ class ApplicationsTest extends AppliedCluster {
         pass(299);
         assertThat(application.view().state()).isEqualTo(ApplicationView.State.RUNNING);
         pass(1);
-        assertThat(application.view().diagnostics()).endsWith("was silent for 5m");
+        assertThat(application.view().report().diagnostics()).endsWith("was silent for 5m");
     }
 
     @Test
@@ -292,7 +299,8 @@ class ApplicationsTest extends AppliedCluster {
         App waiting = submit(OWNER, "'resources': {'cpus': 8, 'memory': '4G'}");
         assertRefused(Refusal.Code.FORBIDDEN, "belongs to", () -> applications.kill(STRANGER, running.id, null));
         var poll = running.send(0, "'wait': '30s'");
-        assertThat(applications.kill(OWNER, running.id, "typo").diagnostics()).isEqualTo("canceled by nobody: typo");
+        assertThat(applications.kill(OWNER, running.id, "typo").report().diagnostics())
+                .isEqualTo("canceled by nobody: typo");
         assertThat(poll).isCompletedExceptionally();
         String unsent = applications.create(OWNER).id().value();
         assertThat(applications.kill(OWNER, unsent, null).state()).isEqualTo(ApplicationView.State.KILLED);
@@ -301,7 +309,7 @@ class ApplicationsTest extends AppliedCluster {
         startCold();
         for (App cancelled : List.of(waiting, unplaced)) {
             assertThat(cancelled.view().state()).isEqualTo(ApplicationView.State.KILLED);
-            assertThat(cancelled.view().diagnostics()).contains("cold start");
+            assertThat(cancelled.view().report().diagnostics()).contains("cold start");
         }
     }
 
@@ -312,7 +320,7 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(mine)
                 .extracting(application -> application.view().attempts().size())
                 .containsExactly(1, 1, 1, 1, 0);
-        assertThat(urgent.view().diagnostics()).contains("as many application masters");
+        assertThat(urgent.view().report().diagnostics()).contains("as many application masters");
         assertThat(parts.explainer().why(urgent.work(), OWNER).join().reason()).contains("as many application masters");
         App theirs = submit(STRANGER, "");
         assertThat(theirs.view().attempts()).hasSize(1);
@@ -344,6 +352,7 @@ class ApplicationsTest extends AppliedCluster {
                         PoolPath.DEFAULT,
                         json("'quota': {'memory': '3G'}", PoolChange.class));
         assertThat(submit(OWNER, "").view().attempts()).hasSize(1);
-        assertThat(submit(OWNER, "").view().diagnostics()).endsWith("over half the quota of pool root.main.batch");
+        assertThat(submit(OWNER, "").view().report().diagnostics())
+                .endsWith("over half the quota of pool root.main.batch");
     }
 }

@@ -161,7 +161,7 @@ abstract class FlexedCluster extends HostingCluster {
     }
 
     WorkProcess shareOf(FlexView.Task task) {
-        return published.find(task.share()).orElseThrow();
+        return published.find(task.run().share()).orElseThrow();
     }
 
     List<WorkProcess> placeholders() {
@@ -185,13 +185,15 @@ abstract class FlexedCluster extends HostingCluster {
     void allRegister() {
         for (FlexView.Task task : tasks()) {
             if (task.state() == FlexView.State.STAGING) {
-                agentSays(task.node(), new ShareStatus(task.share(), 42L, "/logs", ShareStatus.Usage.NONE, null));
+                agentSays(
+                        task.run().node(),
+                        new ShareStatus(task.run().share(), 42L, "/logs", ShareStatus.Usage.NONE, null));
                 if (!task.helper()) {
                     yarnNodes.put(
-                            task.port(),
+                            task.run().port(),
                             new YarnReport.Node(
-                                    new HostPort("localhost", task.port()),
-                                    YarnResources.of(task.size()),
+                                    new HostPort("localhost", task.run().port()),
+                                    YarnResources.of(task.run().size()),
                                     YarnResources.NONE,
                                     0,
                                     0,
@@ -204,13 +206,13 @@ abstract class FlexedCluster extends HostingCluster {
 
     void runs(FlexView.Task task, int containers, int masters) {
         yarnNodes.compute(
-                task.port(),
+                task.run().port(),
                 (port, node) -> new YarnReport.Node(
                         node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
     }
 
     YarnResources sizeInYarn(FlexView.Task task) {
-        return yarnNodes.get(task.port()).total();
+        return yarnNodes.get(task.run().port()).total();
     }
 
     void dies(FlexView.Task task) {

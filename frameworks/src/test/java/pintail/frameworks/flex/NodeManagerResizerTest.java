@@ -32,14 +32,15 @@ class NodeManagerResizerTest extends FlexedCluster {
         look();
         assertThat(placeholders())
                 .hasSize(3)
-                .allMatch(share ->
-                        share.node().equals(task(1).node()) && share.placement().preemptable());
+                .allMatch(share -> share.node().equals(task(1).run().node())
+                        && share.placement().preemptable());
         assertThat(resizes).isEmpty();
         pass(5);
         assertThat(placeholders()).hasSize(3);
         assertThat(resizes)
-                .containsExactly(new Resize(new HostPort("localhost", task(1).port()), CONTAINER.times(3), null));
-        assertThat(task(1).size()).isEqualTo(Resources.of(3 * Sizes.GIB, 3000));
+                .containsExactly(
+                        new Resize(new HostPort("localhost", task(1).run().port()), CONTAINER.times(3), null));
+        assertThat(task(1).run().size()).isEqualTo(Resources.of(3 * Sizes.GIB, 3000));
     }
 
     @Test
@@ -112,7 +113,8 @@ class NodeManagerResizerTest extends FlexedCluster {
         FlexView.Task zero = zeroWith(2);
         restartHead();
         yarnNodes.compute(
-                zero.port(), (port, node) -> new YarnReport.Node(node.id(), YarnResources.NONE, node.used(), 2, 0, ""));
+                zero.run().port(),
+                (port, node) -> new YarnReport.Node(node.id(), YarnResources.NONE, node.used(), 2, 0, ""));
         pass(10);
         assertThat(placeholders()).hasSize(2);
         assertThat(sizeInYarn(zero)).isEqualTo(CONTAINER.times(2));
@@ -127,12 +129,12 @@ class NodeManagerResizerTest extends FlexedCluster {
     @Test
     void aPreemptionShrinksYarnWithATimeoutAndBetterWorkGetsTheMemory() {
         FlexView.Task zero = zeroWith(6);
-        WorkId better = reserve("3G", zero.node());
+        WorkId better = reserve("3G", zero.run().node());
         assertThat(placeholders()).filteredOn(WorkProcess::wanted).hasSize(4);
         pass(3);
         assertThat(resizes)
                 .containsExactly(new Resize(
-                        new HostPort("localhost", zero.port()), CONTAINER.times(4), Duration.ofMillis(2500)));
+                        new HostPort("localhost", zero.run().port()), CONTAINER.times(4), Duration.ofMillis(2500)));
         assertThat(published.processesOf(better)).as("while the containers run").isEmpty();
 
         runs(zero, 4, 0);
@@ -147,7 +149,7 @@ class NodeManagerResizerTest extends FlexedCluster {
     void aPreemptionStopsTheNodeManagerIfYarnCannotBeReached() {
         FlexView.Task zero = zeroWith(6);
         endpoints = null;
-        WorkId better = reserve("3G", zero.node());
+        WorkId better = reserve("3G", zero.run().node());
         pass(8);
         assertThat(shareOf(zero).wanted()).isTrue();
         pass(1);

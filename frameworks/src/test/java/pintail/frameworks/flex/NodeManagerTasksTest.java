@@ -43,12 +43,12 @@ class NodeManagerTasksTest extends FlexedCluster {
         start("small: 2, zero: 1");
         assertThat(liveShares()).extracting(share -> share.node().value()).containsExactly("n1", "n2");
         assertThat(tasks())
-                .filteredOn(task -> task.node() == null)
+                .filteredOn(task -> task.run().node() == null)
                 .extracting(FlexView.Task::note)
                 .containsExactly("every node has a NodeManager");
         addNode("n3");
-        assertThat(tasks()).extracting(task -> task.node().value()).containsExactlyInAnyOrder("n1", "n2", "n3");
-        assertThat(tasks()).extracting(FlexView.Task::port).doesNotHaveDuplicates();
+        assertThat(tasks()).extracting(task -> task.run().node().value()).containsExactlyInAnyOrder("n1", "n2", "n3");
+        assertThat(tasks()).extracting(each -> each.run().port()).doesNotHaveDuplicates();
     }
 
     @Test
@@ -58,7 +58,7 @@ class NodeManagerTasksTest extends FlexedCluster {
         addNode("an-10");
         assertThat(liveShares()).isEmpty();
         addNode("n-10");
-        assertThat(task(0).node().value()).isEqualTo("n-10");
+        assertThat(task(0).run().node().value()).isEqualTo("n-10");
 
         assertThat(down(new FlexTask.Kind("small", false, "hostname LIKE n1"), 1))
                 .isEmpty();
@@ -91,11 +91,11 @@ class NodeManagerTasksTest extends FlexedCluster {
         FlexView.Task first = task(0);
         dies(first);
         assertThat(task(0).id()).isEqualTo(first.id());
-        assertThat(task(0).share()).isGreaterThan(first.share());
+        assertThat(task(0).run().share()).isGreaterThan(first.run().share());
         look();
         assertThat(resizes)
                 .containsExactly(
-                        new Resize(new HostPort("localhost", first.port()), YarnResources.NONE, Duration.ZERO));
+                        new Resize(new HostPort("localhost", first.run().port()), YarnResources.NONE, Duration.ZERO));
 
         for (long pause : List.of(500, 1000, 2000)) {
             dies(task(0));
@@ -145,17 +145,18 @@ class NodeManagerTasksTest extends FlexedCluster {
         allRegister();
         FlexView.Task first = task(0);
         runs(first, 1, 0);
-        change(map -> map.put(
-                NodeLifecycle.drain(map.find(first.node()).orElseThrow(), new Drain(USER, "", now, null, false))));
+        change(map -> map.put(NodeLifecycle.drain(
+                map.find(first.run().node()).orElseThrow(), new Drain(USER, "", now, null, false))));
         pass(2);
         assertThat(resizes)
-                .containsExactly(new Resize(new HostPort("localhost", first.port()), YarnResources.NONE, null));
+                .containsExactly(
+                        new Resize(new HostPort("localhost", first.run().port()), YarnResources.NONE, null));
         assertThat(shareOf(first).wanted()).isTrue();
 
         runs(first, 0, 0);
         look();
         stopsWhatIsTold();
-        assertThat(task(0).node()).isNotNull().isNotEqualTo(first.node());
+        assertThat(task(0).run().node()).isNotNull().isNotEqualTo(first.run().node());
     }
 
     @Test

@@ -64,11 +64,10 @@ public final class PoolViews {
                 root ? cluster : pool.guarantee(),
                 use.getOrDefault(path, Resources.NONE),
                 word(pool.distribution()),
-                access.validity() == null ? null : access.created().plus(access.validity()),
-                tree.expiredAt(path, context.now()),
-                access.users(),
-                access.submitters(),
-                access.userLimits(),
+                new PoolView.Validity(
+                        access.validity() == null ? null : access.created().plus(access.validity()),
+                        tree.expiredAt(path, context.now())),
+                new PoolView.Access(access.users(), access.submitters(), access.userLimits()),
                 pool.tags(),
                 word(order),
                 word(placement));

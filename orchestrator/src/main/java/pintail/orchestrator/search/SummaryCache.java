@@ -41,11 +41,26 @@ final class SummaryCache {
             String schedulingClass,
             String pool,
             String label,
-            long items,
-            long durationMillis,
-            long completedMillis,
+            Figures figures,
             String words)
             implements WorkSummary {
+        record Figures(long items, long durationMillis, long completedMillis) {}
+
+        @Override
+        public long items() {
+            return figures.items;
+        }
+
+        @Override
+        public long durationMillis() {
+            return figures.durationMillis;
+        }
+
+        @Override
+        public long completedMillis() {
+            return figures.completedMillis;
+        }
+
         long bytes() {
             return ROW_BYTES + (long) words.length();
         }
@@ -147,9 +162,7 @@ final class SummaryCache {
                 text(row, 5).intern(),
                 text(row, 6).intern(),
                 text(row, 7),
-                row.getLong(8),
-                row.getLong(9),
-                row.getLong(10),
+                new Row.Figures(row.getLong(8), row.getLong(9), row.getLong(10)),
                 row.getString(11));
     }
 

@@ -178,10 +178,11 @@ final class ServiceViews {
                 scheduling.position().schedulingClass(),
                 scheduling.position().pool().value(),
                 ResourcesView.of(scheduling.needs().each()),
-                policy.size().instances(),
-                policy.size().least(),
-                policy.size().most(),
-                policy.linger().toMillis(),
+                new ServiceView.Scale(
+                        policy.size().instances(),
+                        policy.size().least(),
+                        policy.size().most(),
+                        policy.linger().toMillis()),
                 policy.administrators(),
                 template.needs(),
                 template.logFolder(service.id()));

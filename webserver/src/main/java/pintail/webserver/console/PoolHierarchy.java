@@ -74,7 +74,8 @@ public final class PoolHierarchy {
         children.getOrDefault(pool.path(), List.of()).stream()
                 .sorted(order)
                 .forEach(child -> gather(child, depth + 1, query, order, branches));
-        if (branches.size() == size && !query.matchesSearch(pool.path(), pool.users(), pool.tags())) {
+        if (branches.size() == size
+                && !query.matchesSearch(pool.path(), pool.access().users(), pool.tags())) {
             branches.remove(size - 1);
         }
     }

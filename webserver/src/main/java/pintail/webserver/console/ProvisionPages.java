@@ -36,10 +36,12 @@ class ProvisionPages {
                 "rows",
                 query.page(overview.hosts().stream()
                         .filter(host -> query.matchesState(host.stage())
-                                && query.matchesSearch(host.name(), host.mac(), host.address(), host.appliance()))
-                        .sorted(Comparator.comparing(HostView::appliance)
-                                .thenComparing(HostView::cabinet)
-                                .thenComparing(HostView::rank))
+                                && query.matchesSearch(
+                                        host.name(),
+                                        host.mac(),
+                                        host.address(),
+                                        host.place().appliance()))
+                        .sorted(Comparator.comparing(HostView::place))
                         .toList()));
         return "provisioning";
     }

@@ -1,5 +1,6 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
@@ -13,9 +14,6 @@ import pintail.protocol.UserName;
  * A pool in the REST API, with amounts in the units of {@link Resources}. The root's bounds are the cluster's size.
  *
  * @param use what the live shares of its whole subtree hold
- * @param expires when its own validity ends
- * @param expired whether that has happened to it or to a pool above it
- * @param submitters if not null, the only users whose work it takes itself
  * @param order like {@code placement}, the one in force, which may be an ancestor's
  */
 public record PoolView(
@@ -24,14 +22,27 @@ public record PoolView(
         Quota guarantee,
         Resources use,
         String policy,
-        @Nullable Instant expires,
-        boolean expired,
-        List<UserName> users,
-        @Nullable List<UserName> submitters,
-        SortedMap<String, Quota> userLimits,
+        @JsonUnwrapped Validity validity,
+        @JsonUnwrapped Access access,
         SortedMap<String, String> tags,
         String order,
         String placement) {
     /** The only user of a pool that admits nobody, since an empty list admits everyone. It can be no login. */
     public static final UserName NO_USER = new UserName("(none)");
+
+    /**
+     * How long it starts work.
+     *
+     * @param expires when its own validity ends
+     * @param expired whether that has happened to it or to a pool above it
+     */
+    public record Validity(@Nullable Instant expires, boolean expired) {}
+
+    /**
+     * Who may use it, and how much.
+     *
+     * @param submitters if not null, the only users whose work it takes itself
+     */
+    public record Access(
+            List<UserName> users, @Nullable List<UserName> submitters, SortedMap<String, Quota> userLimits) {}
 }

@@ -94,11 +94,11 @@ public record ServiceView(
             @JsonProperty("class") String schedulingClass,
             String pool,
             ResourcesView share,
-            int instances,
-            int minInstances,
-            int maxInstances,
-            long lingerMillis,
+            @JsonUnwrapped Scale scale,
             List<UserName> administrators,
             List<ServiceName> needs,
             String logDirectory) {}
+
+    /** How many instances it has, and how long they stay once no work needs them. */
+    public record Scale(int instances, int minInstances, int maxInstances, long lingerMillis) {}
 }

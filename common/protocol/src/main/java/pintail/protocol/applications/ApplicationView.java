@@ -1,5 +1,6 @@
 package pintail.protocol.applications;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,9 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
 /**
- * An application as its clients see it.
+ * An application as its clients see it. Its JSON is flat.
  *
  * @param work null until it is submitted
- * @param diagnostics why it waits, or how it ended
  */
 public record ApplicationView(
         ApplicationId id,
@@ -19,14 +19,19 @@ public record ApplicationView(
         UserName user,
         String name,
         State state,
-        FinalStatus finalStatus,
-        String diagnostics,
-        double progress,
-        String trackingUrl,
-        Instant created,
-        @Nullable Instant ended,
+        @JsonUnwrapped Report report,
+        @JsonUnwrapped Times times,
         int maxAttempts,
         List<Attempt> attempts) {
+    /**
+     * What its master, or else the head, says of it.
+     *
+     * @param diagnostics why it waits, or how it ended
+     */
+    public record Report(FinalStatus finalStatus, String diagnostics, double progress, String trackingUrl) {}
+
+    public record Times(Instant created, @Nullable Instant ended) {}
+
     public enum State {
         NEW,
         /** It has no master that has registered. */

@@ -1,5 +1,6 @@
 package pintail.protocol.flex;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.List;
@@ -70,9 +71,6 @@ public record FlexView(
      *
      * @param profile or the name of its service, if it is a {@code helper}
      * @param constraint empty if it has none
-     * @param port the one that it was told to listen on
-     * @param size what a NodeManager has for containers now, placeholders included; a helper's share
-     * @param containers how many YARN runs on it
      */
     public record Task(
             FlexTaskId id,
@@ -80,12 +78,22 @@ public record FlexView(
             boolean helper,
             State state,
             String constraint,
+            @JsonUnwrapped Run run,
+            String note) {}
+
+    /**
+     * Where a task runs, and what it holds there. Its node, share and port are null while it is pending.
+     *
+     * @param port the one that it was told to listen on
+     * @param size what a NodeManager has for containers now, placeholders included; a helper's share
+     * @param containers how many YARN runs on it
+     */
+    public record Run(
             @Nullable NodeName node,
             @Nullable ShareId share,
             @Nullable Integer port,
             Resources size,
-            int containers,
-            String note) {}
+            int containers) {}
 
     /** {@code next} is null once its times have all passed. */
     public record Schedule(

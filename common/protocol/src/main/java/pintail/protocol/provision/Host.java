@@ -1,5 +1,6 @@
 package pintail.protocol.provision;
 
+import java.util.Comparator;
 import pintail.protocol.NodeName;
 
 /**
@@ -11,7 +12,15 @@ import pintail.protocol.NodeName;
 public record Host(NodeName name, Mac mac, Ipv4 address, Place place, String arch, int cpus, BootAction boot) {
     public static final String OS = "linux";
 
-    public record Place(String appliance, int cabinet, int rank) {}
+    public record Place(String appliance, int cabinet, int rank) implements Comparable<Place> {
+        @Override
+        public int compareTo(Place other) {
+            return Comparator.comparing(Place::appliance)
+                    .thenComparingInt(Place::cabinet)
+                    .thenComparingInt(Place::rank)
+                    .compare(this, other);
+        }
+    }
 
     public Host with(BootAction action) {
         return new Host(name, mac, address, place, arch, cpus, action);

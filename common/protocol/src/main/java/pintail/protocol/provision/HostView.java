@@ -1,5 +1,6 @@
 package pintail.protocol.provision;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,28 +8,31 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Required;
 
 /**
- * A machine of the node database.
+ * A machine of the node database. Its JSON is flat.
  *
- * @param steps of its latest install, oldest first
- * @param note what it waits for, or empty
- * @param problem the last thing that went wrong at this stage, or empty
  * @param attributes those in force for it, each from the narrowest scope that sets it
  */
 public record HostView(
         NodeName name,
         Mac mac,
         Ipv4 address,
-        String appliance,
-        int cabinet,
-        int rank,
-        String arch,
-        int cpus,
+        @JsonUnwrapped Host.Place place,
+        @JsonUnwrapped Hardware hardware,
         BootAction boot,
         InstallStage stage,
-        List<Step> steps,
-        String note,
-        String problem,
+        @JsonUnwrapped Install install,
         List<HostAttribute> attributes) {
+    public record Hardware(String arch, int cpus) {}
+
+    /**
+     * Its latest install.
+     *
+     * @param steps oldest first
+     * @param note what it waits for, or empty
+     * @param problem the last thing that went wrong at this stage, or empty
+     */
+    public record Install(List<Step> steps, String note, String problem) {}
+
     public record Step(InstallStage stage, Instant at) {}
 
     /** The body of {@code PUT /api/v1/provision/hosts/{name}/boot}. */
