@@ -52,7 +52,7 @@ class ManualTest {
 
     @Test
     void eachClassThatTheArchitectureNamesExists() throws IOException {
-        Set<String> classes = new HashSet<>(Set.of(WorkState.Completed.name()));
+        Set<String> classes = new HashSet<>(Set.of(WorkState.Completing.name(), WorkState.Completed.name()));
         new ClassFileImporter().importPackages("pintail").forEach(type -> classes.add(type.getSimpleName()));
         assertThat(CLASS_NAME
                         .matcher(prose(BOOK.resolve("architecture.md")))

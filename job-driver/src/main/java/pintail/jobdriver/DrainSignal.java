@@ -4,7 +4,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 
 /**
- * Handles SIGHUP, with which an agent tells a job process to finish its items and exit. Without a handler it acts as
+ * Handles SIGHUP, with which an agent tells a job process to finish its items and exit, and a driver to send its last report and exit. Without a handler it acts as
  * SIGTERM does.
  */
 final class DrainSignal {

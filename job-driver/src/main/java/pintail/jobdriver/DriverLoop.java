@@ -127,7 +127,8 @@ final class DriverLoop implements JobComponent {
                 requireNonNullElse(userJvm, ErrorPolicy.NONE));
         listen(link);
         boolean ended = false;
-        for (long pause = 0; !driver.finished() && ProcessMainLoop.CLOCK.millis() < exitAt; pause = driver.step()) {
+        long pause = 0;
+        while (!driver.finished() && ProcessMainLoop.CLOCK.millis() < exitAt) {
             if (userJvm != null && driver.hasResult()) {
                 userJvm.readOn();
             }
@@ -146,6 +147,7 @@ final class DriverLoop implements JobComponent {
                 events.drainTo(batch);
                 apply(batch, driver);
             }
+            pause = driver.step();
         }
         abandonSource();
         clearClaimsAfter(driver.outcome());

@@ -28,6 +28,7 @@ import pintail.orchestrator.nodes.FolderReaders;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
+import pintail.orchestrator.publication.Publishers;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.reports.ClientWatchdog;
 import pintail.orchestrator.reports.HeartbeatTracker;
@@ -107,14 +108,14 @@ public final class Orchestrator implements AutoCloseable {
         WorkCatalog catalog = new WorkCatalog(published, store, clock);
         scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
         ReportQueue reports = report -> writer().offer(report);
-        ReportRouter router = new ReportRouter(
+        Publishers publishers = new Publishers(
                 published,
                 supervisors,
-                reports,
                 this::publish,
-                new ReportRouter.Channel(messenger, broker.signer(), database.epoch()),
+                new Publishers.Channel(messenger, broker.signer(), database.epoch()),
                 settings,
                 clock);
+        ReportRouter router = new ReportRouter(published, supervisors, reports, messenger, publishers, settings);
         WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
         SubmissionBlock submissions = new SubmissionBlock(database, clock);
         Schedules schedules =
@@ -126,6 +127,7 @@ public final class Orchestrator implements AutoCloseable {
                 agentRequests,
                 new WorkLogBacklog(database),
                 clock);
+        published.subscribe(publishers::onDelta);
         published.subscribe(scheduling::take);
         published.subscribe(delta -> publish(() -> {
             catalog.take(delta);

@@ -31,8 +31,17 @@ import pintail.protocol.work.WorkFolder;
 import pintail.transport.local.DurableFiles;
 
 /**
- * Starts shares through two scripts: supervise.sh with the agent's rights, then enter.sh with the user's. Until the
- * last exec, the user's environment is only the values of numbered variables that mean nothing to any program.
+ * Starts a share's first process, through a chain of programs:
+ *
+ * <ol>
+ *   <li>{@code supervise.sh}, with the agent's rights, stays as the parent. Its child joins the share's cgroup.
+ *   <li>{@code setpriv} changes to the user, if the agent is root.
+ *   <li>{@code enter.sh}, whose text comes in a variable, checks the folders and opens the log.
+ *   <li>{@code env} sets the environment and becomes the program.
+ * </ol>
+ *
+ * <p>Until the last step each variable travels as {@code PINTAIL_<n>=NAME=value}, so that one such as
+ * {@code LD_PRELOAD} cannot affect the scripts. Pintail's own JVMs get the user's environment on stdin instead.
  */
 public final class ShareLauncher {
     private final AgentConfig config;

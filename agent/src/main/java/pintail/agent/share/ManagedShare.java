@@ -60,7 +60,7 @@ final class ManagedShare {
         Threads.start("share-" + status.id(), () -> run(record, true, onForgotten));
     }
 
-    /** For a share that the head no longer knows, as after the node was given up. */
+    /** The head has acknowledged the share's end, or no longer knows it. Stops what is left, and lets its record go. */
     void forget() {
         commands.forget(stopTimeout);
     }

@@ -33,7 +33,7 @@ public final class Shares implements ShareControl {
     private final ConcurrentNavigableMap<ShareId, ManagedShare> shares = new ConcurrentSkipListMap<>();
 
     /**
-     * Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end.
+     * Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end, and makes the agent's next report due.
      */
     public Shares(ShareStarter starter, Consumer<ShareStatus> onChange) throws IOException {
         this(starter, KILL_TIMEOUT, onChange);

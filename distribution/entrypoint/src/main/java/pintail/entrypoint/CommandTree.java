@@ -34,7 +34,7 @@ public final class CommandTree {
                 .build());
         root.addOption(
                 OptionSpec.builder("--version").description("Show the version").build());
-        for (Subcommand named : Overview.SUBCOMMANDS) {
+        for (Subcommand named : Subcommands.ALL) {
             Command command = named.create();
             CommandSpec branch = SubcommandRunner.parser(named, command).description();
             for (Verb verb : command.verbs()) {

@@ -26,7 +26,7 @@ public final class Ducc {
     static int run(List<String> words, Invoker caller) {
         String first = words.isEmpty() ? "help" : words.get(0);
         List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
-        Subcommand named = Subcommand.find(first, Overview.SUBCOMMANDS);
+        Subcommand named = Subcommand.find(first, Subcommands.ALL);
         if (named != null) {
             return SubcommandRunner.run(named, rest, caller);
         }
@@ -55,7 +55,7 @@ public final class Ducc {
             caller.terminal().print(Overview.text());
             return Exit.OK;
         }
-        Subcommand topic = Subcommand.find(rest.get(0), Overview.SUBCOMMANDS);
+        Subcommand topic = Subcommand.find(rest.get(0), Subcommands.ALL);
         if (topic == null) {
             throw unknown(rest.get(0));
         }

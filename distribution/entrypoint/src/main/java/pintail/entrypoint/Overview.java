@@ -1,18 +1,15 @@
 package pintail.entrypoint;
 
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.cli.ClusterCommand;
 import pintail.cli.Subcommand;
 import pintail.cli.Subcommand.Group;
-import pintail.launcher.LocalCommand;
 
 /** The list of all subcommands, and the text of {@code ducc --help}. */
 final class Overview {
-    static final List<Subcommand> SUBCOMMANDS = subcommands();
+
     static final String SYNOPSIS = "ducc COMMAND [options]";
     static final String SUMMARY = "Pintail runs jobs and programs on a cluster of Linux machines.";
     static final String EXAMPLES = """
@@ -29,16 +26,10 @@ final class Overview {
 
     private Overview() {}
 
-    private static List<Subcommand> subcommands() {
-        List<Subcommand> all = new ArrayList<>(List.of(LocalCommand.values()));
-        all.addAll(List.of(ClusterCommand.values()));
-        return List.copyOf(all);
-    }
-
     /** The summary of each command by its word, in groups. */
     static Map<Group, Map<String, String>> summaries() {
         Map<Group, Map<String, String>> groups = new EnumMap<>(Group.class);
-        for (Subcommand command : SUBCOMMANDS) {
+        for (Subcommand command : Subcommands.ALL) {
             add(groups, command.group(), command.word(), command.summary());
         }
         // These run the head's code, so bin/ducc starts them in place of Ducc.

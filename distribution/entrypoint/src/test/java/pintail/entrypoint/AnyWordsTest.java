@@ -51,7 +51,7 @@ class AnyWordsTest {
 
     private static List<Line> commands() {
         List<Line> all = new ArrayList<>();
-        for (Subcommand named : Overview.SUBCOMMANDS) {
+        for (Subcommand named : Subcommands.ALL) {
             Command command = named.create();
             Stream.concat(Stream.of(command), command.verbs().stream())
                     .forEach(each -> all.add(new Line(named, each, List.of())));

@@ -73,7 +73,7 @@ class UsageTest extends CommandTestBase {
     }
 
     @ParameterizedTest
-    @FieldSource("pintail.entrypoint.Overview#SUBCOMMANDS")
+    @FieldSource("pintail.entrypoint.Subcommands#ALL")
     void everyCommandHasHelpWithExamples(Subcommand command) {
         Outcome help = ducc(command.word(), "--help");
 
@@ -93,7 +93,7 @@ class UsageTest extends CommandTestBase {
 
     @Test
     void onlyCommandsAboutWorkActForAnotherUser() {
-        assertThat(Overview.SUBCOMMANDS.stream().map(Subcommand::word))
+        assertThat(Subcommands.ALL.stream().map(Subcommand::word))
                 .filteredOn(word -> ducc(word, "--help").out().contains("--as USER"))
                 .containsExactlyInAnyOrder(
                         ("run submit reserve unreserve list status why wait results logs cancel modify retry schedule"

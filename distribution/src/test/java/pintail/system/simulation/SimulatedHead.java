@@ -12,6 +12,7 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ReportQueue;
+import pintail.orchestrator.publication.Publishers;
 import pintail.orchestrator.reports.HeartbeatTracker;
 import pintail.orchestrator.reports.ReportRouter;
 import pintail.orchestrator.writer.CheckpointSupervisor;
@@ -51,9 +52,12 @@ final class SimulatedHead extends ThreadlessHead {
         checkpoints = new CheckpointSupervisor(disk, published, 1);
         ReportQueue reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
-        ReportRouter.Channel line = new ReportRouter.Channel(
+        Publishers.Channel channel = new Publishers.Channel(
                 network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
-        ReportRouter router = new ReportRouter(published, supervisors, reports, this::publish, line, SETTINGS, world);
+        Publishers publishers = new Publishers(published, supervisors, this::publish, channel, SETTINGS, world);
+        published.subscribe(publishers::onDelta);
+        ReportRouter router =
+                new ReportRouter(published, supervisors, reports, channel.messenger(), publishers, SETTINGS);
         published.subscribe(delta -> {
             unplanned.add(delta);
             planSoon();

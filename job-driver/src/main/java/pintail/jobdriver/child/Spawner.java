@@ -22,7 +22,7 @@ public final class Spawner {
         this.log = log;
     }
 
-    /** Of a {@link ProgramLauncher#builder} whose program has been located. */
+    /** Starts the command of a {@link ProgramLauncher#builder}, whose program must already be a path. */
     public ChildProcess start(ProcessBuilder builder) throws IOException {
         if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
             goDirect();

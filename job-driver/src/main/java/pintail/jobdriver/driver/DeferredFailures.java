@@ -16,9 +16,8 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.units.Sizes;
 
 /**
- * Holds back the failures of a job that needs services, until it is known whether a service was down when they ran. An
- * item fails before anyone knows that a service has, so the failure reaches the {@link ItemQueue} only then, and costs
- * no try if the service was to blame.
+ * Passes the end of every run to the {@link ItemQueue}, but holds back the failures of a job that needs services until it is known whether a service was down when they ran. An
+ * item fails before anyone knows that a service has, and the failure costs no try if the service was to blame.
  */
 final class DeferredFailures {
     static final int MAX_FREE_RUNS = 20;

@@ -180,7 +180,7 @@ public final class Driver {
         reporter.reportAtOnce();
     }
 
-    /** Syncs, answers, hands out items and reports. Returns how many milliseconds may pass before the next step. */
+    /** Assigns items, syncs the journal, and then sends the grants and the report. Returns how many milliseconds may pass before the next step. */
     public long step() {
         if (superseded) {
             return ProgressReporter.IDLE_STEP_MILLIS;

@@ -33,7 +33,7 @@ import pintail.resourcemanager.view.SchedulerNode;
  * {@link WorkFactory}.
  */
 public final class WorkAdmission {
-    /** The rest, such as a quota or an attribute, are things that an administrator may well change. */
+    /** A lasting obstacle of these kinds refuses the work. With another, such as a quota, it is accepted and waits, since an administrator may well change that. */
     private static final Set<Wait.Kind> REFUSED = EnumSet.of(Wait.Kind.CLASS, Wait.Kind.POOL, Wait.Kind.RESOURCES);
 
     private final Validator validator;

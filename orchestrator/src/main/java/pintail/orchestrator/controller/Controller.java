@@ -91,29 +91,33 @@ public final class Controller {
             var unused = admission.creation(draft);
             return new Submitted(draft, false, admission.serviceObstacle(draft).orElse(null));
         }
-        String key = draft.requestKey();
-        Work work = Optional.ofNullable(key)
-                .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
-                .orElseGet(() -> {
-                    submissions.requireOpen();
-                    Function<OrMap, Work> creation = admission.creation(draft);
-                    if (caller.acting()) {
-                        caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
-                    }
-                    return writer.call(map -> Optional.ofNullable(key)
-                            .flatMap(given -> map.findByRequestKey(draft.user(), given))
-                            .orElseGet(() -> {
-                                submissions.requireOpen();
-                                return creation.apply(map);
-                            }));
-                });
+        Work work = createOnce(caller, draft);
         WorkSpec asked =
                 work.spec().hasEnvironment() ? draft.spec() : draft.spec().withoutEnvironment();
         if (!work.spec().options().equals(asked.options())) {
             throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
         }
-        // The services manager has had its say by now.
+        // It is read again, since the services manager may have changed it in the same commit.
         return new Submitted(work.spec().trigger().needs().isEmpty() ? work : catalog.get(work.id()), true, null);
+    }
+
+    /** A repeated request gets the work of the first. The writer looks again, since the first may still be under way. */
+    private Work createOnce(Caller caller, Work draft) {
+        Optional<String> key = Optional.ofNullable(draft.requestKey());
+        Optional<Work> earlier = key.flatMap(given -> catalog.findByRequestKey(draft.user(), given));
+        if (earlier.isPresent()) {
+            return earlier.get();
+        }
+        submissions.requireOpen();
+        Function<OrMap, Work> creation = admission.creation(draft);
+        if (caller.acting()) {
+            caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
+        }
+        return writer.call(map -> key.flatMap(given -> map.findByRequestKey(draft.user(), given))
+                .orElseGet(() -> {
+                    submissions.requireOpen();
+                    return creation.apply(map);
+                }));
     }
 
     public Work modify(Caller caller, Work work, Options changes) {

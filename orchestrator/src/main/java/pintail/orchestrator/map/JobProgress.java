@@ -20,6 +20,10 @@ public record JobProgress(int driver, long reportVersion, ItemCounts counts, lon
                 : new JobProgress(driver, report.version(), report.counts(), report.remaining());
     }
 
+    public boolean driverHasReported() {
+        return reportVersion > 0;
+    }
+
     public JobProgress withDriver(int number) {
         return new JobProgress(number, 0, counts, remaining);
     }

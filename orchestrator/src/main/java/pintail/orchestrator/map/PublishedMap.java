@@ -13,14 +13,14 @@ import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.service.ServiceName;
 
-/** The read-only copy of the OR map, which any thread may use and which holds only what is durable. */
+/** The read-only copy of the OR map, which any thread may use. It holds what is durable, and what its source would repeat after a crash. */
 public final class PublishedMap extends MapIndex {
     private final List<Consumer<Delta>> subscribers = new CopyOnWriteArrayList<>();
     private final Map<ShareId, ShareStatus.Usage> usage = new ConcurrentHashMap<>();
     private final Map<ServiceName, Long> checkRounds = new ConcurrentHashMap<>();
     private volatile long sequence;
 
-    /** Subscribers are called on the writer's thread, so they must only hand the delta on. */
+    /** Subscribers are called on the writer's thread, so they must only hand the delta on. The main ones are {@code SchedulingLoop} and {@code Publishers}, which {@code Orchestrator} subscribes. */
     public void subscribe(Consumer<Delta> subscriber) {
         subscribers.add(subscriber);
     }

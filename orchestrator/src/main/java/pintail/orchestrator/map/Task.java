@@ -12,7 +12,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * What a work runs, and in what working folder and environment.
+ * What a work runs, and in what working folder and environment. A whole work has one, however many items or processes it has.
  *
  * @param logParent the folder in which its log folder is made
  */

@@ -82,7 +82,7 @@ public sealed interface Workload permits JobWorkload, ReservationWorkload, Insta
         return false;
     }
 
-    /** Whether its processes exit by themselves once the work has run its course. */
+    /** Whether its processes get SIGHUP and time to finish, and not SIGTERM, once the work has run its course. */
     default boolean windsUp() {
         return true;
     }

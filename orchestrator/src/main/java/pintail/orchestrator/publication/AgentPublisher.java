@@ -93,11 +93,14 @@ public final class AgentPublisher {
     }
 
     /** {@link #flush} sends what follows from it. */
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         delta.removed().nodes().forEach(sessions::remove);
         for (WorkProcess process : delta.processes()) {
-            // Most changes of a running share are its agent's or its driver's own reports.
-            if (!process.wanted() || process.observed().pid() == null || process.frameworkShare() != null) {
+            boolean toStart = process.observed().pid() == null;
+            boolean toStop = !process.wanted();
+            boolean mayBeResized = process.frameworkShare() != null;
+            // Any other change is its agent's or its driver's own report, and needs no order.
+            if (toStart || toStop || mayBeResized) {
                 changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
                         .add(process.host().orElse(process.id()));
             }
@@ -119,7 +122,7 @@ public final class AgentPublisher {
         return nodes.hasNext();
     }
 
-    public void take(NodeName node, NodeReport report) {
+    public void onReport(NodeName node, NodeReport report) {
         Session session = sessions.get(node);
         if (session == null || !session.id.equals(report.session())) {
             long sent = session == null ? 0 : session.sequence;

@@ -51,7 +51,7 @@ public final class JobMembershipPublisher {
         this.clock = clock;
     }
 
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         delta.removed().works().forEach(sent::remove);
         delta.processes().stream()
                 .filter(process -> !process.wanted())
@@ -67,7 +67,7 @@ public final class JobMembershipPublisher {
     private void sendIfDue(WorkId id) {
         Work job = map.find(id)
                 .filter(work ->
-                        work.workload().hasDriver() && work.status().progress().reportVersion() > 0)
+                        work.workload().hasDriver() && work.status().progress().driverHasReported())
                 .orElse(null);
         if (job == null) {
             behind.remove(id);
@@ -113,7 +113,7 @@ public final class JobMembershipPublisher {
                 .filter(process -> process.role() == Role.DRIVER && process.live())
                 .findFirst()
                 .orElse(null);
-        if (driver == null || job.status().progress().reportVersion() == 0) {
+        if (driver == null || !job.status().progress().driverHasReported()) {
             return;
         }
         List<WorkProcess> workers = processes.stream()

@@ -64,7 +64,7 @@ final class ProcessLivenessMonitor {
         for (Work job : map.works().values()) {
             if (job.id().value() % stride == turn && job.workload().hasDriver() && job.active()) {
                 JobProgress progress = job.status().progress();
-                boolean driverHeard = progress.reportVersion() > 0
+                boolean driverHeard = progress.driverHasReported()
                         && map.find(new ShareId(job.id(), progress.driver()))
                                 .filter(driver -> !map.usageOf(driver).waitsForFiles()
                                         && isRecent.test(nodes.silenceOf(driver.node()))

@@ -3,16 +3,11 @@ package pintail.orchestrator.reports;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.stream.LongStream;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ReportQueue;
-import pintail.orchestrator.publication.AgentPublisher;
-import pintail.orchestrator.publication.HeartbeatPolicy;
-import pintail.orchestrator.publication.JobMembershipPublisher;
-import pintail.orchestrator.publication.Launches;
+import pintail.orchestrator.publication.Publishers;
 import pintail.orchestrator.supervisor.AgentReports;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.NodeName;
@@ -27,7 +22,6 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
-import pintail.transport.TokenSigner;
 
 /**
  * Passes agents' and drivers' reports to the supervisors, sends them the map's changes, and checks their heartbeats. It
@@ -42,59 +36,27 @@ public final class ReportRouter {
     private final PublishedMap published;
     private final Supervisors supervisors;
     private final ReportQueue writer;
-    private final Executor publishing;
     private final Messenger messenger;
-    private final AgentPublisher agents;
-    private final JobMembershipPublisher memberships;
+    private final Publishers publishers;
     private final NodeLivenessMonitor nodes;
     private final ProcessLivenessMonitor processes;
     private final Duration processTimeout;
-    private boolean flushing;
 
-    /** How this head reaches the others. */
-    public record Channel(Messenger messenger, TokenSigner signer, long epoch) {}
-
-    /** {@code publishing} must run its tasks one at a time, in order. */
     public ReportRouter(
             PublishedMap published,
             Supervisors supervisors,
             ReportQueue writer,
-            Executor publishing,
-            Channel channel,
-            Settings settings,
-            InstantSource clock) {
+            Messenger messenger,
+            Publishers publishers,
+            Settings settings) {
         this.published = published;
         this.supervisors = supervisors;
         this.writer = writer;
-        this.publishing = publishing;
-        messenger = channel.messenger();
-        HeartbeatPolicy heartbeatPolicy = new HeartbeatPolicy(published, settings);
-        agents = new AgentPublisher(
-                published,
-                new Launches(supervisors.cgroups(), supervisors.graces(), channel.signer()),
-                messenger,
-                channel.epoch(),
-                heartbeatPolicy,
-                clock);
+        this.messenger = messenger;
+        this.publishers = publishers;
         nodes = new NodeLivenessMonitor(published, settings);
         processTimeout = settings.duration(Setting.PROCESS_TIMEOUT);
-        processes = new ProcessLivenessMonitor(published, nodes, heartbeatPolicy, processTimeout);
-        memberships = new JobMembershipPublisher(published, messenger, heartbeatPolicy, clock);
-        published.subscribe(delta -> publishing.execute(() -> {
-            agents.take(delta);
-            memberships.take(delta);
-            if (!flushing) {
-                flush();
-            }
-        }));
-    }
-
-    private void flush() {
-        flushing = false;
-        if (agents.flush()) {
-            flushing = true;
-            publishing.execute(this::flush);
-        }
+        processes = new ProcessLivenessMonitor(published, nodes, publishers.heartbeatPolicy(), processTimeout);
     }
 
     /** Call it once the map has been restored. */
@@ -121,7 +83,7 @@ public final class ReportRouter {
         if (AgentReports.changesMap(published, node, report)) {
             writer.offer(map -> supervisors.agents().take(map, node, report));
         }
-        publishing.execute(() -> agents.take(node, report));
+        publishers.onReport(node, report);
     }
 
     private void take(ShareId sender, DriverReport report) {
@@ -162,7 +124,7 @@ public final class ReportRouter {
         if (!messenger.connected()) {
             return;
         }
-        publishing.execute(memberships::catchUp);
+        publishers.catchUp();
         nodes.tick()
                 .forEach((node, why) -> writer.offer(map -> supervisors.agents().lose(map, node, why)));
         processes

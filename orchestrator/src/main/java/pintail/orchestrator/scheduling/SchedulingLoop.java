@@ -31,7 +31,7 @@ public final class SchedulingLoop implements AutoCloseable {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
     private final Planner planner;
-    private volatile @Nullable Consumer<ProposedPlan> apply;
+    private volatile @Nullable Consumer<ProposedPlan> commitPlan;
     private volatile Consumer<Duration> roundTimes = time -> {};
     private boolean resting;
     private Future<?> retry = CompletableFuture.completedFuture(true);
@@ -40,9 +40,9 @@ public final class SchedulingLoop implements AutoCloseable {
         this.planner = planner;
     }
 
-    /** {@code apply} returns once the plan's delta has been published. */
-    public void start(Consumer<ProposedPlan> apply) {
-        this.apply = apply;
+    /** {@code commitPlan} runs {@code PlanApplier} on the writer's thread, and returns once the delta is published. */
+    public void start(Consumer<ProposedPlan> commitPlan) {
+        this.commitPlan = commitPlan;
         thread.execute(this::round);
     }
 
@@ -82,7 +82,7 @@ public final class SchedulingLoop implements AutoCloseable {
     private void round() {
         try {
             catchUp();
-            Consumer<ProposedPlan> applier = apply;
+            Consumer<ProposedPlan> applier = commitPlan;
             if (applier != null && !planner.upToDate() && !resting) {
                 long began = System.nanoTime();
                 Optional<ProposedPlan> proposedPlan = planner.propose();
@@ -121,7 +121,7 @@ public final class SchedulingLoop implements AutoCloseable {
 
     /** Makes no more plans. */
     public void pause() {
-        apply = null;
+        commitPlan = null;
     }
 
     @Override

@@ -9,7 +9,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.uima.UimaJob;
 
-/** Asks the resource manager for the small shares that host drivers. */
+/** Says how large a share a job's driver needs, while the job has none. The name is DUCC's: the share hosts the driver. */
 public final class HostSupervisor {
     private final Resources driverShare;
 

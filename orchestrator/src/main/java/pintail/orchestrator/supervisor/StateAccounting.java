@@ -111,7 +111,7 @@ public final class StateAccounting {
                 yield work.services().available() ? firstNeed(work) : Event.NEEDS_SERVICES;
             }
             case WaitingForServices -> work.services().available() ? firstNeed(work) : null;
-            case WaitingForDriver -> work.status().progress().reportVersion() > 0 ? Event.NEEDS_RESOURCES : null;
+            case WaitingForDriver -> work.status().progress().driverHasReported() ? Event.NEEDS_RESOURCES : null;
             case WaitingForResources -> anyWorker(map, work, process -> true) ? Event.SHARE_GRANTED : null;
             case Assigned, Initializing -> {
                 if (anyWorker(map, work, process -> process.activity().initialized())) {

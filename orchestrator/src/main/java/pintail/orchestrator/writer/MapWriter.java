@@ -126,6 +126,7 @@ public final class MapWriter implements AutoCloseable {
         try {
             checkpoints.requireWritable();
             OrMap current = map == null ? checkpoints.restore() : map;
+            // It stays null if anything below throws, so that the next batch loads the map again.
             map = null;
             List<Runnable> answers = new ArrayList<>();
             while (!applyAll(batch, current, answers)) {

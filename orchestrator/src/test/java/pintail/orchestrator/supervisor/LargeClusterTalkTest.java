@@ -87,16 +87,16 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                 new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
         NodeName idle = new NodeName("n2");
 
-        agents.take(idle, outOfStep);
+        agents.onReport(idle, outOfStep);
         now = now.plusSeconds(2);
-        agents.take(idle, outOfStep);
+        agents.onReport(idle, outOfStep);
         assertThat(sent)
                 .singleElement()
                 .extracting(orders -> ((ToAgent.Orders) orders).intervals())
                 .isEqualTo(new HeartbeatIntervals(Duration.ofSeconds(10), Duration.ofSeconds(4)));
 
         now = now.plusSeconds(10);
-        agents.take(idle, outOfStep);
+        agents.onReport(idle, outOfStep);
         assertThat(sent).hasSize(2);
     }
 
@@ -116,7 +116,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                         id, there, List.of(), like.state(), null, like.observed(), like.activity(), like.span(), null)),
                 List.of());
 
-        agents().take(
+        agents().onReport(
                         node,
                         new NodeReport(
                                 new UUID(0, 0),
@@ -133,14 +133,14 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     @Test
     void aMembershipThatIsHeldBackIsSentWithNoFurtherChange() {
         JobMembershipPublisher memberships = new JobMembershipPublisher(published, this, heartbeatPolicy, clock);
-        memberships.take(publish(List.of(), List.of()));
+        memberships.onDelta(publish(List.of(), List.of()));
         now = now.plusSeconds(1);
-        memberships.take(publish(List.of(), List.of()));
+        memberships.onDelta(publish(List.of(), List.of()));
         assertThat(sent).as("a report that changes no process needs no answer").hasSize(1);
 
         for (int number : List.of(2, 3)) {
             WorkProcess process = published.find(new ShareId(job.id(), number)).orElseThrow();
-            memberships.take(publish(List.of(process.ended(ProcessLifecycle.Event.STOPPED, now)), List.of()));
+            memberships.onDelta(publish(List.of(process.ended(ProcessLifecycle.Event.STOPPED, now)), List.of()));
         }
         now = now.plusSeconds(1);
         memberships.catchUp();

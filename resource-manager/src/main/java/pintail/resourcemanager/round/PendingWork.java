@@ -17,7 +17,7 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
-/** A work as a round sees it: its {@link Demand}, and the allocations that it holds. */
+/** A work that is waiting or running, as a round sees it: its {@link Demand}, and the allocations that it holds. */
 final class PendingWork {
     // The levels of its hierarchy.
     static final int CLASS_LEVEL = 0;
@@ -52,7 +52,7 @@ final class PendingWork {
 
     /** The last answer to whether the nodes could ever run it. */
     FeasibilityCache.@Nullable Result feasibility;
-    /** Those that are staying, with those that this round has granted or promised. */
+    /** How many of its allocations are staying, with those that this round has granted or promised. */
     int held;
     /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
     boolean served;

@@ -140,10 +140,10 @@ public final class SchedulerState {
             buckets.allotments.remove(old);
         }
         if (demand != null) {
-            PendingWork pending = workFor(demand);
-            works.put(work, pending);
-            buckets.allotments.add(pending);
-            blockedWork.wake(pending);
+            PendingWork scheduled = workFor(demand);
+            works.put(work, scheduled);
+            buckets.allotments.add(scheduled);
+            blockedWork.wake(scheduled);
         }
         view.sharesOf(work).forEach(share -> follow(share.id()));
         if (old != null) {
@@ -213,11 +213,11 @@ public final class SchedulerState {
         }
     }
 
-    private List<BlockingCondition> wantedBy(PendingWork pending) {
+    private List<BlockingCondition> wantedBy(PendingWork scheduled) {
         List<BlockingCondition> conditions = new ArrayList<>(
-                buckets.budgets(pending.demand.user(), pending.pool(), Role.WORKER, pending.preemptable()));
+                buckets.budgets(scheduled.demand.user(), scheduled.pool(), Role.WORKER, scheduled.preemptable()));
         conditions.add(BlockingCondition.Common.NODES);
-        if (pending.driverWanted() != null) {
+        if (scheduled.driverWanted() != null) {
             conditions.add(BlockingCondition.Common.DRIVER_LIMIT);
         }
         return conditions;
@@ -245,7 +245,7 @@ public final class SchedulerState {
         SchedulingRound round = new SchedulingRound(this, history, now, explained);
         BlockedWorkIndex.Selection selection = blockedWork
         .new Selection(
-                pending -> pending.wantsRoom() ? wantedBy(pending) : List.of(),
+                scheduled -> scheduled.wantsRoom() ? wantedBy(scheduled) : List.of(),
                 round::request,
                 Optional.ofNullable(explained).flatMap(this::work));
         while (true) {
@@ -265,17 +265,17 @@ public final class SchedulerState {
 
     private void reindex(List<PendingWork> selected, SchedulingRound round) {
         rounds++;
-        for (PendingWork pending : selected) {
-            Optional<BlockingCondition> condition = round.conditionOf(pending);
-            // A reservation lasts one round, so its holder must be selected to the next.
-            if (round.needsNextRound(pending)
-                    || (round.heldRoomFor(pending)
+        for (PendingWork scheduled : selected) {
+            Optional<BlockingCondition> condition = round.conditionOf(scheduled);
+            // A backfill reservation lasts one round, so its holder must be selected to the next.
+            if (round.needsNextRound(scheduled)
+                    || (round.heldRoomFor(scheduled)
                             && condition.filter(blockedWork::isCrowded).isPresent())) {
-                blockedWork.wake(pending);
+                blockedWork.wake(scheduled);
             } else if (condition.isPresent()) {
-                blockedWork.park(pending, condition.get(), round.priceOf(pending));
+                blockedWork.park(scheduled, condition.get(), round.priceOf(scheduled));
             } else {
-                blockedWork.remove(pending);
+                blockedWork.remove(scheduled);
             }
         }
     }

@@ -77,8 +77,8 @@ final class SchedulingRound {
         this.explainedInFull = explainedInFull;
         transaction = state.transaction;
         feasibility = new FeasibilityCache(state, now);
-        state.buckets.beginRound(
-                pending -> feasibility.obstacle(pending, pending.fullDemand).isEmpty());
+        state.buckets.beginRound(scheduled ->
+                feasibility.obstacle(scheduled, scheduled.fullDemand).isEmpty());
         fairness = new Fairness(state.buckets, state.eligibility, history, now);
         reservations = new BackfillReservations(fairness, now, state.sampling);
         placer = new Placer(state, fairness, reservations, now);
@@ -95,12 +95,12 @@ final class SchedulingRound {
             List<Plan.Eviction> evictions = transaction.evictions();
             evictions.forEach(eviction -> state.work(eviction.share().work()).ifPresent(victims::add));
             transaction.awaited.forEach(allocation -> victims.add(Objects.requireNonNull(allocation.owner)));
-            selected.stream().filter(pending -> pending.served).forEach(served::add);
+            selected.stream().filter(scheduled -> scheduled.served).forEach(served::add);
             return new SchedulerState.Outcome(
                     new Plan(grants, evictions, waits),
                     owed,
                     selected.stream()
-                            .filter(pending -> served.contains(pending) || !unreached.contains(pending))
+                            .filter(scheduled -> served.contains(scheduled) || !unreached.contains(scheduled))
                             .map(PendingWork::id)
                             .toList());
         } finally {
@@ -114,49 +114,51 @@ final class SchedulingRound {
         return victims;
     }
 
-    boolean heldRoomFor(PendingWork pending) {
-        return holders.contains(pending);
+    boolean heldRoomFor(PendingWork scheduled) {
+        return holders.contains(scheduled);
     }
 
-    boolean hasServed(PendingWork pending) {
-        return served.contains(pending);
+    boolean hasServed(PendingWork scheduled) {
+        return served.contains(scheduled);
     }
 
-    Optional<BlockingCondition> conditionOf(PendingWork pending) {
-        return Optional.ofNullable(blocked.get(pending));
+    Optional<BlockingCondition> conditionOf(PendingWork scheduled) {
+        return Optional.ofNullable(blocked.get(scheduled));
     }
 
     /** Whether it needs the next round too, whatever changes. */
-    boolean needsNextRound(PendingWork pending) {
-        return served.contains(pending)
-                || unreached.contains(pending)
-                || victims.contains(pending)
-                || pending.fullDemand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
-                || pending.fullDemand
+    boolean needsNextRound(PendingWork scheduled) {
+        return served.contains(scheduled)
+                || unreached.contains(scheduled)
+                || victims.contains(scheduled)
+                || scheduled.fullDemand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
+                || scheduled
+                        .fullDemand
                         .backoff()
                         .pauseAt(now)
                         .filter(pause -> pause.until().isBefore(Instant.MAX))
                         .isPresent();
     }
 
-    double priceOf(PendingWork pending) {
-        return fairness.priceOfNext(pending, JOB_LEVEL);
+    double priceOf(PendingWork scheduled) {
+        return fairness.priceOfNext(scheduled, JOB_LEVEL);
     }
 
     private void giveTurns(List<PendingWork> selected, List<Promise> owedBefore) {
         NavigableMap<Integer, List<PendingWork>> bands = new TreeMap<>();
-        for (PendingWork pending : selected) {
-            pending.demand.backoff().pauseAt(now).ifPresent(pause -> {
-                paused.add(pending);
-                block(pending, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
+        for (PendingWork scheduled : selected) {
+            scheduled.demand.backoff().pauseAt(now).ifPresent(pause -> {
+                paused.add(scheduled);
+                block(scheduled, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
             });
-            Optional<Wait> rejection = feasibility.rejection(pending.demand);
-            rejection.ifPresent(wait -> block(pending, wait));
+            Optional<Wait> rejection = feasibility.rejection(scheduled.demand);
+            rejection.ifPresent(wait -> block(scheduled, wait));
             if (rejection.isEmpty()) {
-                if (!pending.demand.isFramework()) {
-                    shrinker.shrink(pending);
+                if (!scheduled.demand.isFramework()) {
+                    shrinker.shrink(scheduled);
                 }
-                bands.computeIfAbsent(pending.band(), band -> new ArrayList<>()).add(pending);
+                bands.computeIfAbsent(scheduled.band(), band -> new ArrayList<>())
+                        .add(scheduled);
             }
         }
         selected.stream()
@@ -216,38 +218,38 @@ final class SchedulingRound {
         return true;
     }
 
-    PlacementRequest request(PendingWork pending) {
-        return fairness.request(pending, pending.driverWanted(), false);
+    PlacementRequest request(PendingWork scheduled) {
+        return fairness.request(scheduled, scheduled.driverWanted(), false);
     }
 
-    private boolean wantsMore(PendingWork pending) {
-        Demand.ProcessCounts counts = pending.demand.counts();
-        if (blocked.containsKey(pending)
-                || (pending.demand.isFramework() && !pending.hasAsk())
-                || pending.held + pending.awaited >= counts.usable()) {
+    private boolean wantsMore(PendingWork scheduled) {
+        Demand.ProcessCounts counts = scheduled.demand.counts();
+        if (blocked.containsKey(scheduled)
+                || (scheduled.demand.isFramework() && !scheduled.hasAsk())
+                || scheduled.held + scheduled.awaited >= counts.usable()) {
             return false;
         }
-        if (pending.held + pending.leaving + pending.nextProcesses() > counts.limit()) {
+        if (scheduled.held + scheduled.leaving + scheduled.nextProcesses() > counts.limit()) {
             return block(
-                    pending,
+                    scheduled,
                     Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(counts.limit(), "process")));
         }
-        FailureBackoff.Cap cap = pending.demand.backoff().cap();
-        if (cap != null && pending.held + pending.leaving >= cap.processes()) {
-            return block(pending, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
+        FailureBackoff.Cap cap = scheduled.demand.backoff().cap();
+        if (cap != null && scheduled.held + scheduled.leaving >= cap.processes()) {
+            return block(scheduled, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         boolean mayPromise = promises < state.sampling.promises();
-        if (pending.held >= pending.growthCap() && (counts.start() != Demand.Start.QUICKLY || !mayPromise)) {
-            return block(pending, initializing());
+        if (scheduled.held >= scheduled.growthCap() && (counts.start() != Demand.Start.QUICKLY || !mayPromise)) {
+            return block(scheduled, initializing());
         }
-        if (granted >= allowed || (!mayPromise && promised.contains(pending))) {
-            unreached.add(pending);
+        if (granted >= allowed || (!mayPromise && promised.contains(scheduled))) {
+            unreached.add(scheduled);
             return false;
         }
         return transaction
                 .drivers
-                .obstacle(pending, state.buckets.capacity())
-                .map(wait -> block(pending, wait, BlockingCondition.Common.DRIVER_LIMIT))
+                .obstacle(scheduled, state.buckets.capacity())
+                .map(wait -> block(scheduled, wait, BlockingCondition.Common.DRIVER_LIMIT))
                 .orElse(true);
     }
 
@@ -262,14 +264,14 @@ final class SchedulingRound {
         return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
     }
 
-    private boolean block(PendingWork pending, Wait wait) {
-        return block(pending, wait, BlockingCondition.Common.ITSELF);
+    private boolean block(PendingWork scheduled, Wait wait) {
+        return block(scheduled, wait, BlockingCondition.Common.ITSELF);
     }
 
     /** Returns false, for callers that say whether the work goes on. A promise's reason stands. */
-    private boolean block(PendingWork pending, Wait wait, BlockingCondition condition) {
-        blocked.putIfAbsent(pending, condition);
-        waits.putIfAbsent(pending.id(), wait);
+    private boolean block(PendingWork scheduled, Wait wait, BlockingCondition condition) {
+        blocked.putIfAbsent(scheduled, condition);
+        waits.putIfAbsent(scheduled.id(), wait);
         return false;
     }
 
@@ -283,18 +285,18 @@ final class SchedulingRound {
     }
 
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
-    private void keepPromise(PendingWork pending) {
+    private void keepPromise(PendingWork scheduled) {
         int mark = transaction.mark();
-        if (wantsMore(pending) && serve(fairness.request(pending, pending.driverWanted(), true)) != null) {
+        if (wantsMore(scheduled) && serve(fairness.request(scheduled, scheduled.driverWanted(), true)) != null) {
             transaction.rollBackTo(mark);
         }
     }
 
-    private boolean takeTurn(PendingWork pending, int minEntitlement) {
-        if (!wantsMore(pending)) {
+    private boolean takeTurn(PendingWork scheduled, int minEntitlement) {
+        if (!wantsMore(scheduled)) {
             return false;
         }
-        PlacementRequest request = request(pending);
+        PlacementRequest request = request(scheduled);
         if (request.entitlement() < minEntitlement) {
             return false;
         }
@@ -303,87 +305,96 @@ final class SchedulingRound {
         if (obstacle == null) {
             return true;
         }
-        Optional<Wait> never = request.belowMinimum() || pending.demand.isFramework()
-                ? feasibility.obstacle(pending, pending.demand)
+        Optional<Wait> never = request.belowMinimum() || scheduled.demand.isFramework()
+                ? feasibility.obstacle(scheduled, scheduled.demand)
                 : Optional.empty();
         Wait wait = never.orElseGet(
-                () -> explainer.explain(pending, obstacle, pending.id().equals(explainedInFull)));
+                () -> explainer.explain(scheduled, obstacle, scheduled.id().equals(explainedInFull)));
         transaction.rollBackTo(mark);
-        if (request.belowMinimum() && never.isEmpty() && !pending.asksForOffer()) {
+        if (request.belowMinimum() && never.isEmpty() && !scheduled.asksForOffer()) {
             if (obstacle.budget() == null) {
                 reservations.reserveNodes(
-                        request, () -> placer.nodesToReserve(pending), node -> placer.needOn(pending, node));
+                        request, () -> placer.nodesToReserve(scheduled), node -> placer.needOn(scheduled, node));
             } else {
                 reservations.reserveBudget(
                         request,
                         obstacle.budget(),
                         obstacle.role() == Role.WORKER
                                 ? obstacle.need()
-                                : pending.demand.needs().each());
+                                : scheduled.demand.needs().each());
             }
         }
-        waits.putIfAbsent(pending.id(), wait);
+        waits.putIfAbsent(scheduled.id(), wait);
         // A framework's asks may each have another obstacle, and any share that ends unblocks the nodes.
-        BlockingCondition cause = pending.fullDemand.isFramework()
+        BlockingCondition cause = scheduled.fullDemand.isFramework()
                 ? BlockingCondition.Common.NODES
                 : never.isPresent()
                         ? BlockingCondition.Common.INVENTORY
                         : Objects.<BlockingCondition>requireNonNullElse(
                                 obstacle.budget(), BlockingCondition.Common.NODES);
-        return pending.passAsk() || block(pending, wait, cause);
+        return scheduled.passAsk() || block(scheduled, wait, cause);
     }
 
     /**
-     * Grants or promises the whole request, or says what is in the way, in which case the caller rolls the transaction
-     * back.
+     * Grants or promises the whole request, and returns null. Otherwise it returns what is in the way, and the caller rolls the transaction back.
      */
     private Placer.@Nullable Blocked serve(PlacementRequest request) {
-        PendingWork pending = request.work();
         List<Placer.Placed> workers = new ArrayList<>();
-        Placer.Placed driver = null;
-        for (int index = 0; index < request.processes() + (request.driver() == null ? 0 : 1); index++) {
-            Placer.Outcome outcome = placer.place(request, index < request.processes() ? Role.WORKER : Role.DRIVER);
+        while (workers.size() < request.processes()) {
+            Placer.Outcome outcome = placer.place(request, Role.WORKER);
             if (outcome instanceof Placer.Blocked obstacle) {
                 return obstacle;
-            } else if (index < request.processes()) {
-                workers.add((Placer.Placed) outcome);
-            } else {
-                driver = (Placer.Placed) outcome;
             }
+            workers.add((Placer.Placed) outcome);
         }
-        // A driver need not wait for its job's room to be vacated, but no job process starts without one.
+        Placer.Outcome driver = request.driver() == null ? null : placer.place(request, Role.DRIVER);
+        if (driver instanceof Placer.Blocked obstacle) {
+            return obstacle;
+        }
+        grantOrPromise(request.work(), workers, (Placer.Placed) driver);
+        return null;
+    }
+
+    /** A driver need not wait for its job's room to be vacated, but no job process starts without one. */
+    private void grantOrPromise(PendingWork scheduled, List<Placer.Placed> workers, Placer.@Nullable Placed driver) {
         List<Placement> given = new ArrayList<>();
-        boolean driven =
-                driver == null ? !promised.contains(pending) || pending.demand.driver() == null : driver.free();
-        if (driver != null && driven) {
+        if (driver != null && driver.free()) {
             given.add(driver.placement());
         }
-        boolean free = driven && workers.stream().allMatch(Placer.Placed::free);
-        if (free && pending.held <= pending.growthCap()) {
+        // An earlier turn of this round may have promised the job its driver.
+        boolean waitsForDriver =
+                driver != null ? !driver.free() : promised.contains(scheduled) && scheduled.demand.driver() != null;
+        boolean roomIsFree = !waitsForDriver && workers.stream().allMatch(Placer.Placed::free);
+        if (roomIsFree && scheduled.held <= scheduled.growthCap()) {
             workers.forEach(worker -> given.add(worker.placement()));
         } else {
-            Optional<Allocation> awaited = Stream.concat(workers.stream(), Stream.ofNullable(driver))
-                    .flatMap(placed -> Stream.ofNullable(placed.awaited()))
-                    .findFirst();
-            awaited.ifPresent(allocation -> waits.putIfAbsent(pending.id(), waitFor(allocation)));
-            owed.add(new Promise(
-                    pending.id(),
-                    awaited.map(allocation -> allocation.share).map(Share::id).orElse(null)));
-            promised.add(pending);
+            promise(scheduled, Stream.concat(workers.stream(), Stream.ofNullable(driver)), roomIsFree);
             promises += workers.size();
-            waits.putIfAbsent(
-                    pending.id(),
-                    free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
         }
-        pending.served = true;
+        scheduled.served = true;
         if (!given.isEmpty()) {
             granted += given.size();
             grants.add(new Plan.Grant(
-                    pending.id(), given, pending.hasAsk() ? pending.ask().key() : null));
+                    scheduled.id(), given, scheduled.hasAsk() ? scheduled.ask().key() : null));
         }
-        if (pending.hasAsk()) {
-            pending.servedOnce();
+        if (scheduled.hasAsk()) {
+            scheduled.servedOnce();
         }
-        return null;
+    }
+
+    /** Keeps the room for the next round. If it is free already, the job only waits for its processes to initialize. */
+    private void promise(PendingWork scheduled, Stream<Placer.Placed> places, boolean roomIsFree) {
+        Optional<Allocation> awaited =
+                places.flatMap(placed -> Stream.ofNullable(placed.awaited())).findFirst();
+        owed.add(new Promise(
+                scheduled.id(),
+                awaited.map(allocation -> allocation.share).map(Share::id).orElse(null)));
+        promised.add(scheduled);
+        waits.putIfAbsent(
+                scheduled.id(),
+                awaited.map(SchedulingRound::waitFor)
+                        .orElseGet(() -> roomIsFree
+                                ? initializing()
+                                : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it")));
     }
 }

@@ -3,7 +3,7 @@ package pintail.protocol.items;
 /**
  * A message from a driver to one job process: new leases, and the answer to each {@link ProcessReport}.
  *
- * @param events covers only what the driver has synced
+ * @param events the receipt for the process's events, which covers only what the driver has synced
  * @param closed whether this driver takes no more results
  * @param dismissed whether the job's error handler wants the process to end
  */

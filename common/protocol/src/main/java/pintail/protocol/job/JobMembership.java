@@ -15,7 +15,7 @@ import pintail.protocol.service.ServiceName;
  * @param driver the driver that this is for; any other has been replaced
  * @param version rises within an epoch
  * @param acknowledged the {@link DriverReport#version} that the head has taken in
- * @param processes the live job processes and the latest to have ended
+ * @param processes the live job processes and the latest to have crashed
  * @param highestNumber a process up to this number that is not listed has ended, at no cost to its items
  * @param services null if the job needs none
  */
@@ -48,7 +48,7 @@ public record JobMembership(
         ACTIVE,
         /** Gets no more items, though its results still count. */
         LEAVING,
-        /** Preempted, released or lost with its node: its items are run again at no cost. */
+        /** Preempted, released or lost with its node: its items are run again at no cost. It is not sent, but follows from {@code highestNumber}. */
         GONE,
         /** Died by itself: the items that it was running are suspects. */
         CRASHED

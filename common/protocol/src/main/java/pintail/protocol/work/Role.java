@@ -6,7 +6,7 @@ import java.util.Locale;
 /** What a process does for its work. */
 public enum Role {
     DRIVER,
-    /** A job process, or the program of a reservation. */
+    /** Any share that is not a driver's: a job process, a reservation, an instance or a framework's share. */
     WORKER;
 
     @JsonValue
