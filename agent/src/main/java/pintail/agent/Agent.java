@@ -94,8 +94,8 @@ final class Agent implements AutoCloseable {
         reporter = Threads.start("reports", () -> report(head));
     }
 
-    CompletableFuture<LocalLogin> admit(UserName user) {
-        return tokenBroker.admit(user);
+    CompletableFuture<LocalLogin> login(UserName user) {
+        return tokenBroker.login(user);
     }
 
     /** Returns whether a head has been heard since the last time. */
@@ -131,11 +131,11 @@ final class Agent implements AutoCloseable {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
         } else if (received.message() instanceof ToAgent.LoginAnswer admitted) {
-            tokenBroker.take(admitted);
+            tokenBroker.onAnswer(admitted);
         } else if (received.message() instanceof ToAgent.Diagnose diagnose) {
-            diagnostics.take(diagnose, send);
+            diagnostics.handle(diagnose, send);
         } else if (received.message() instanceof ToAgent.Levels levels) {
-            diagnostics.take(levels, send);
+            diagnostics.handle(levels, send);
         } else if (received.message() instanceof ToAgent.Read read && !files.submit(read, send)) {
             String why = "too many reads of " + read.user() + " are waiting on node " + node;
             shortReplies.execute(() -> send.accept(new AgentReply(read.request(), null, why)));

@@ -79,7 +79,7 @@ public final class AgentMain {
                         folder, config, new InstalledJvmCommands(Path.of(lib).toAbsolutePath()))) {
             Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
             Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
-            socket.serve(agent::admit);
+            socket.serve(agent::login);
             new BrokerConnection(config.broker(), agent).serveUntilRevoked();
         }
         OrphanCleanup.run(folder, config.name());

@@ -36,7 +36,7 @@ final class DiagnosticsHandler implements AutoCloseable {
         this.folders = folders;
     }
 
-    void take(ToAgent.Diagnose diagnose, Consumer<AgentReply> replies) {
+    void handle(ToAgent.Diagnose diagnose, Consumer<AgentReply> replies) {
         answer(
                 diagnose.request(),
                 replies,
@@ -44,7 +44,7 @@ final class DiagnosticsHandler implements AutoCloseable {
                         HostPreflight.take(), installation.facts(InstantSource.system(), folders)));
     }
 
-    void take(ToAgent.Levels levels, Consumer<AgentReply> replies) {
+    void handle(ToAgent.Levels levels, Consumer<AgentReply> replies) {
         LogLevels.Change change = levels.change();
         answer(levels.request(), replies, () -> change == null ? Loggers.levels() : Loggers.change(change));
     }

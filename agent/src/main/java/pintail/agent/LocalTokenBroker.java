@@ -36,7 +36,7 @@ final class LocalTokenBroker {
         head = messenger;
     }
 
-    CompletableFuture<LocalLogin> admit(UserName user) {
+    CompletableFuture<LocalLogin> login(UserName user) {
         Messenger messenger = head;
         if (messenger == null || !messenger.connected()) {
             throw Refusal.unavailable("the agent cannot reach the broker");
@@ -61,7 +61,7 @@ final class LocalTokenBroker {
         });
     }
 
-    void take(ToAgent.LoginAnswer reply) {
+    void onAnswer(ToAgent.LoginAnswer reply) {
         CompletableFuture<LocalLogin> answer = waiting.get(reply.request());
         if (answer != null && reply.denial() != null) {
             answer.completeExceptionally(reply.denial().toRefusal());

@@ -83,7 +83,7 @@ public final class FrameworkContext {
         if (!after.url().equals(before.url()) || !after.note().equals(before.note())) {
             map.put(work.with(work.status().with(after)));
         } else if (!after.equals(before)) {
-            map.note(work.with(work.status().with(after)));
+            map.putUnsaved(work.with(work.status().with(after)));
         }
     }
 

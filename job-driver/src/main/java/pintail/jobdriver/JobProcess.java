@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.function.IntFunction;
 import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.command.CommandPipeline;
+import pintail.jobdriver.process.JobProcessLeases;
 import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
-import pintail.jobdriver.process.WorkerLeaseState;
 import pintail.jobdriver.stream.StreamPipeline;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.uima.WorkerUserJvm;
+import pintail.jobdriver.uima.JobProcessUserJvm;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
@@ -38,7 +38,7 @@ final class JobProcess implements JobComponent {
         self = config.share();
         JobSpec spec = config.spec();
         leaseQueue = new LeaseQueue(
-                new WorkerLeaseState(
+                new JobProcessLeases(
                         ProcessMainLoop.CLOCK,
                         spec.pipelines(),
                         spec.inputMode().itemsAtOnce()),
@@ -106,7 +106,7 @@ final class JobProcess implements JobComponent {
     private IntFunction<Pipeline> pipelinesOf(JobStartupConfig config, Path logFolder, ProcessLog log) {
         ItemInputMode inputMode = config.spec().inputMode();
         if (inputMode instanceof ItemInputMode.Uima uima) {
-            return new WorkerUserJvm(config, uima.job(), leaseQueue, log)::pipeline;
+            return new JobProcessUserJvm(config, uima.job(), leaseQueue, log)::pipeline;
         }
         Spawner spawner = new Spawner(log);
         return number -> inputMode instanceof ItemInputMode.PerItem perItem

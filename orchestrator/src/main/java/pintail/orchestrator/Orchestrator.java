@@ -128,10 +128,10 @@ public final class Orchestrator implements AutoCloseable {
                 new WorkLogBacklog(database),
                 clock);
         published.subscribe(publishers::onDelta);
-        published.subscribe(scheduling::take);
+        published.subscribe(scheduling::onDelta);
         published.subscribe(delta -> publish(() -> {
-            catalog.take(delta);
-            schedules.take(delta);
+            catalog.onDelta(delta);
+            schedules.onDelta(delta);
         }));
         throughputs = new Throughputs(published, database, clock);
         writer = new MapWriter(new CheckpointSupervisor(
@@ -145,12 +145,12 @@ public final class Orchestrator implements AutoCloseable {
         Controller controller =
                 new Controller(writer, catalog, admission, retries, submissions, supervisors.accounting());
 
-        scheduling.start(plan -> writer.run(map -> supervisors.plans().take(map, plan)));
+        scheduling.start(plan -> writer.run(map -> supervisors.plans().apply(map, plan)));
         router.listen();
         messenger.listen(
                 QueueAddress.AGENT_REPLIES,
                 AgentReply.class,
-                reply -> agentRequests.take(reply.sender().node(), reply.message()));
+                reply -> agentRequests.onReply(reply.sender().node(), reply.message()));
         ClientWatchdog watchdog = new ClientWatchdog(published, reports, supervisors.accounting());
         components = new Components(
                 new MapAccess(writer, published, maintenance),

@@ -167,13 +167,13 @@ public abstract class PlannedCluster {
     public void plan() {
         while (true) {
             for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
+                planner.onDelta(delta);
             }
             Optional<ProposedPlan> proposedPlan = planner.propose();
             if (proposedPlan.isEmpty()) {
                 return;
             }
-            writer.run(map -> supervisors.plans().take(map, proposedPlan.get()));
+            writer.run(map -> supervisors.plans().apply(map, proposedPlan.get()));
         }
     }
 

@@ -24,7 +24,7 @@ import pintail.protocol.units.Backoff;
  * busy, restarting or failing over. It is thread-safe.
  */
 public final class Api {
-    private static final Duration ADMISSION_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(10);
     /** Longer than any wait that the head makes before it answers. */
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(90);
     /** Lets a request that starts at the deadline still get its answer. */
@@ -197,7 +197,7 @@ public final class Api {
     private Credentials cachedCredentials() throws IOException {
         Credentials known = credentials;
         if (known == null) {
-            known = address.fetchCredentials(timeout(ADMISSION_TIMEOUT));
+            known = address.fetchCredentials(timeout(LOGIN_TIMEOUT));
             credentials = known;
         }
         return known;

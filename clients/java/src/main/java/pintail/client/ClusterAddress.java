@@ -149,7 +149,7 @@ public sealed interface ClusterAddress {
     record Local(Path folder) implements ClusterAddress {
         @Override
         public Credentials fetchCredentials(Duration timeout) throws IOException {
-            return AdmissionSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
+            return LoginSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
         }
 
         /** The record of the ports outlives a crash, but not {@code ducc down}. */
@@ -176,7 +176,7 @@ public sealed interface ClusterAddress {
                 throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
             }
             try {
-                return AdmissionSocket.read(socket, timeout);
+                return LoginSocket.read(socket, timeout);
             } catch (ConnectException stale) {
                 throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
             }

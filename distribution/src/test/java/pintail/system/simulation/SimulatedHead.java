@@ -113,7 +113,7 @@ final class SimulatedHead extends ThreadlessHead {
 
     private void plan() {
         while (!unplanned.isEmpty()) {
-            planner.take(unplanned.remove());
+            planner.onDelta(unplanned.remove());
         }
         Optional<Consumer<OrMap>> plan = nextPlan();
         planning = plan.isPresent();

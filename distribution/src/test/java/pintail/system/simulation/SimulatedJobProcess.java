@@ -1,7 +1,7 @@
 package pintail.system.simulation;
 
 import java.util.stream.IntStream;
-import pintail.jobdriver.process.WorkerLeaseState;
+import pintail.jobdriver.process.JobProcessLeases;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseGrant;
@@ -10,13 +10,13 @@ import pintail.protocol.work.Role;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
-/** The real {@link WorkerLeaseState} in a simulated share, with items that take a while and then succeed, fail or kill it. */
+/** The real {@link JobProcessLeases} in a simulated share, with items that take a while and then succeed, fail or kill it. */
 final class SimulatedJobProcess {
     private final SimulatedNode.Share share;
     private final World world;
     private final Request job;
     private final int pipelines;
-    private final WorkerLeaseState book;
+    private final JobProcessLeases book;
     private final Messenger link;
     private int running;
     private long wakeAt = Long.MAX_VALUE;
@@ -27,7 +27,7 @@ final class SimulatedJobProcess {
         this.share = share;
         this.job = job;
         pipelines = spec.pipelines();
-        book = new WorkerLeaseState(world, pipelines, 1);
+        book = new JobProcessLeases(world, pipelines, 1);
         link = share.connect(Role.WORKER);
         link.listen(QueueAddress.process(share.id), LeaseGrant.class, grant -> {
             book.receive(grant.message(), grant.sender().share().number());

@@ -82,7 +82,7 @@ final class AllocateHandler {
     }
 
     /** {@link #answerIfDue} completes the result. */
-    CompletableFuture<Master.Allocation> take(RequestValidator.Heartbeat heartbeat) {
+    CompletableFuture<Master.Allocation> handle(RequestValidator.Heartbeat heartbeat) {
         AllocateState before = allocateState();
         Master.Allocation last = requireNonNull(before.answer());
         List<ContainerRequest> requests = requireNonNullElse(heartbeat.requests(), before.requests());

@@ -207,7 +207,7 @@ final class ApplicationRunner {
         if (objection.isPresent()) {
             throw objection.get();
         }
-        CompletableFuture<Master.Allocation> answer = allocateHandler.take(heartbeat);
+        CompletableFuture<Master.Allocation> answer = allocateHandler.handle(heartbeat);
         progress = heartbeat.progress() != null ? heartbeat.progress() : progress;
         advance();
         return answer;

@@ -61,8 +61,8 @@ final class NodeManagerResizer {
     void review(YarnDeployment yarn) {
         managers(yarn.config()).forEach(manager -> manager.sizer.enforce());
         context.map().processesOf(yarn.work()).stream()
-                .filter(share -> share.live() && share.host().isPresent())
-                .filter(share -> share.host()
+                .filter(share -> share.live() && share.enlargedShare().isPresent())
+                .filter(share -> share.enlargedShare()
                         .flatMap(context.map()::find)
                         .filter(WorkProcess::live)
                         .isEmpty())

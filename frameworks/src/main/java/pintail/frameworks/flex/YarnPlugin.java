@@ -259,7 +259,7 @@ public final class YarnPlugin implements FrameworkPlugin {
 
     private void useGrants(FrameworkContext context, YarnDeployment yarn) {
         for (WorkProcess share : context.map().processesOf(yarn.work())) {
-            if (share.wanted() && share.vacant() && share.host().isEmpty()) {
+            if (share.wanted() && share.vacant() && share.enlargedShare().isEmpty()) {
                 boolean used = report != null
                         && yarn.trusted()
                         && (requireNonNull(share.frameworkShare()).ask().startsWith(PlaceholderRequests.ASK_PREFIX)

@@ -108,7 +108,7 @@ final class FrameworkRegistry {
         framework.info = subscription.frameworkInfo();
         framework.subscribe(stream);
         if (subscription.suppressed()) {
-            framework.take(MesosFrameworkLifecycle.Event.SUPPRESS);
+            framework.apply(MesosFrameworkLifecycle.Event.SUPPRESS);
         }
         framework.deadline = Instant.MAX;
         store.put(framework.id.value(), framework.info);
@@ -117,12 +117,12 @@ final class FrameworkRegistry {
     }
 
     void suppress(MesosFramework framework, boolean suppressed) {
-        framework.take(suppressed ? MesosFrameworkLifecycle.Event.SUPPRESS : MesosFrameworkLifecycle.Event.REVIVE);
+        framework.apply(suppressed ? MesosFrameworkLifecycle.Event.SUPPRESS : MesosFrameworkLifecycle.Event.REVIVE);
         describe(framework);
     }
 
     private void dropStream(MesosFramework framework) {
-        framework.take(MesosFrameworkLifecycle.Event.DISCONNECT);
+        framework.apply(MesosFrameworkLifecycle.Event.DISCONNECT);
         offers.rescindWhere(framework, offer -> true);
     }
 
@@ -168,7 +168,7 @@ final class FrameworkRegistry {
     void remove(MesosFramework framework, WorkOutcome outcome) {
         framework.send(new MesosEvent.FinalError(
                 MesosPlugin.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason())));
-        framework.take(MesosFrameworkLifecycle.Event.WORK_ENDED);
+        framework.apply(MesosFrameworkLifecycle.Event.WORK_ENDED);
         offers.rescindWhere(framework, offer -> true);
         describe(framework);
         frameworks.remove(framework.work);

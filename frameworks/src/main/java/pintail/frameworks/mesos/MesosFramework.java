@@ -60,12 +60,12 @@ final class MesosFramework {
     }
 
     void subscribe(EventStream opened) {
-        take(MesosFrameworkLifecycle.Event.SUBSCRIBE);
+        apply(MesosFrameworkLifecycle.Event.SUBSCRIBE);
         stream = opened;
     }
 
     /** If the event ends its subscription, its stream ends with the commit. */
-    void take(MesosFrameworkLifecycle.Event event) {
+    void apply(MesosFrameworkLifecycle.Event event) {
         state = MesosFrameworkLifecycle.FRAMEWORK.next(state, event);
         if (stream != null && !connected()) {
             context.afterCommit(stream::end);

@@ -71,7 +71,7 @@ public final class MesosMaster {
             throw Refusal.invalid("every call but SUBSCRIBE needs the header " + STREAM_ID);
         }
         MesosCall call = CallReader.read(body, id, caller.user());
-        frameworks.run(context -> plugin.take(id, streamId, call));
+        frameworks.run(context -> plugin.handle(id, streamId, call));
     }
 
     private void requireOwner(Caller caller, FrameworkId id) {

@@ -95,7 +95,7 @@ public final class MesosPlugin implements FrameworkPlugin {
                         () -> context.afterCommit(() -> stream.send(new MesosEvent.FinalError(REMOVED))));
     }
 
-    void take(FrameworkId id, String streamId, MesosCall call) {
+    void handle(FrameworkId id, String streamId, MesosCall call) {
         Loaded parts = requireNonNull(loaded);
         MesosFramework framework = parts.registry
                 .find(id)
@@ -107,7 +107,7 @@ public final class MesosPlugin implements FrameworkPlugin {
             throw Refusal.invalid(MesosMaster.STREAM_ID + " is not that of the framework's present subscription");
         }
         if (call instanceof MesosCall.Answer answer) {
-            parts.responses.take(framework, answer);
+            parts.responses.handle(framework, answer);
         } else if (call instanceof MesosCall.Acknowledge acknowledge) {
             parts.tasks.acknowledge(framework, acknowledge.task(), acknowledge.uuid());
         } else if (call instanceof MesosCall.Kill kill) {

@@ -19,7 +19,7 @@ import pintail.protocol.units.PortRanges;
 
 /** Carries out ACCEPT and DECLINE. What is wrong with an offer or a task is answered by an update, as in Mesos. */
 record OfferResponseHandler(FrameworkContext context, Offers offers, MesosTasks tasks) {
-    void take(MesosFramework framework, MesosCall.Answer answer) {
+    void handle(MesosFramework framework, MesosCall.Answer answer) {
         List<Offer> named = answer.offers().stream()
                 .distinct()
                 .flatMap(id -> Stream.ofNullable(framework.offers.get(id)))

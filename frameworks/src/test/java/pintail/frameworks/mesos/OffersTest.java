@@ -225,7 +225,7 @@ class OffersTest extends MesosCluster {
             Plan.Grant grant = new Plan.Grant(work.id(), List.of(leaving.placement()), ask.key());
             supervisors
                     .plans()
-                    .take(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
+                    .apply(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
         });
         client.accept(List.of(first, client.offers().get(0)), Client.task("a", first, 2, 2048, ""));
         assertThat(running(client.work()))

@@ -88,11 +88,11 @@ final class WorkCounters implements AutoCloseable {
     }
 
     private void enqueue(Delta delta) {
-        thread.execute(() -> take(delta));
+        thread.execute(() -> count(delta));
     }
 
-    private void take(Delta delta) {
-        delta.works().stream().filter(work -> !work.isSchedule()).forEach(this::take);
+    private void count(Delta delta) {
+        delta.works().stream().filter(work -> !work.isSchedule()).forEach(this::count);
         for (WorkProcess share : delta.processes()) {
             if (!share.live()) {
                 preempted.remove(share.id());
@@ -104,7 +104,7 @@ final class WorkCounters implements AutoCloseable {
         delta.removed().works().forEach(counted::remove);
     }
 
-    private void take(Work work) {
+    private void count(Work work) {
         WorkKind kind = work.spec().kind();
         if (!counted.containsKey(work.id())) {
             submitted(kind).increment();

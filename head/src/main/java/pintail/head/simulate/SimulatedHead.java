@@ -89,17 +89,17 @@ final class SimulatedHead extends ThreadlessHead {
     }
 
     private void report(StandInNode<?> node, List<ShareId> changed) {
-        supervisors.agents().take(map, node.name, node.nextReport(null, changed));
+        supervisors.agents().apply(map, node.name, node.nextReport(null, changed));
     }
 
     void take(DriverReport report) {
-        supervisors.drivers().take(map, report);
+        supervisors.drivers().apply(map, report);
     }
 
     /** What has changed since the last call. The planner hears of it too. */
     Delta publish() {
         Delta delta = map.takeChanges(0).toPublish();
-        planner.take(delta);
+        planner.onDelta(delta);
         delta.works().stream().filter(Work::completed).forEach(work -> map.prune(work.id()));
         return delta;
     }

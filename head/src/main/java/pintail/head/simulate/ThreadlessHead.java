@@ -29,6 +29,6 @@ public abstract class ThreadlessHead {
 
     /** The planner's next plan, as a change to the OR map. Empty if it has nothing to propose. */
     protected Optional<Consumer<OrMap>> nextPlan() {
-        return planner.propose().map(plan -> map -> supervisors.plans().take(map, plan));
+        return planner.propose().map(plan -> map -> supervisors.plans().apply(map, plan));
     }
 }

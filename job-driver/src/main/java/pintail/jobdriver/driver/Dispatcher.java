@@ -24,18 +24,18 @@ final class Dispatcher {
         return nextLease;
     }
 
-    void dispatch(Collection<WorkerConnection> workers) throws IOException {
+    void dispatch(Collection<JobProcessConnection> workers) throws IOException {
         grantSuspects(workers);
         // A suspect needs an empty process, so one is left to run dry for each that still waits.
-        List<WorkerConnection> open = workers.stream()
-                .filter(WorkerConnection::takesItems)
+        List<JobProcessConnection> open = workers.stream()
+                .filter(JobProcessConnection::takesItems)
                 .skip(queue.suspects())
                 .toList();
         // An item at a time to each, so that the last ones of a job are spread out.
-        List<WorkerConnection> wanting = new ArrayList<>(open);
+        List<JobProcessConnection> wanting = new ArrayList<>(open);
         while (!wanting.isEmpty()) {
             wanting.removeIf(worker -> !worker.hasCapacity());
-            for (WorkerConnection worker : wanting) {
+            for (JobProcessConnection worker : wanting) {
                 Item item = queue.poll();
                 if (item == null) {
                     grantSuspects(workers);
@@ -46,8 +46,8 @@ final class Dispatcher {
         }
     }
 
-    private void grantSuspects(Collection<WorkerConnection> workers) {
-        for (WorkerConnection worker : workers) {
+    private void grantSuspects(Collection<JobProcessConnection> workers) {
+        for (JobProcessConnection worker : workers) {
             Item suspect = worker.takesItems() && worker.held().isEmpty() ? queue.pollSuspect() : null;
             if (suspect != null) {
                 worker.grant(new Lease(nextLease++, suspect));

@@ -42,9 +42,9 @@ public final class Driver {
     private final ItemQueue queue;
     private final Dispatcher dispatcher;
     private final ProgressReporter reporter;
-    private final DeferredFailures deferredFailures;
+    private final ResultHandler results;
     private final MembershipTracker members = new MembershipTracker();
-    private final SortedMap<Integer, WorkerConnection> workers = new TreeMap<>();
+    private final SortedMap<Integer, JobProcessConnection> workers = new TreeMap<>();
     private ItemCounts syncedCounts;
     private long syncedRemaining;
     private long recoveryEnd;
@@ -75,7 +75,7 @@ public final class Driver {
         queue = new ItemQueue(spec, storage, past, errorPolicy);
         dispatcher = new Dispatcher(queue, self.number());
         reporter = new ProgressReporter(self, messenger);
-        deferredFailures = new DeferredFailures(queue, dispatcher::nextLease, reporter::version);
+        results = new ResultHandler(queue, dispatcher::nextLease, reporter::version);
 
         syncedCounts = past.counts();
         recoveryEnd = past.resumed() ? clock.millis() + RECOVERY_MILLIS : Long.MIN_VALUE;
@@ -100,13 +100,13 @@ public final class Driver {
         reporter.acknowledged(membership.acknowledged());
         Optional.ofNullable(membership.intervals()).ifPresent(reporter::follow);
         if (members.update(membership, epoch)) {
-            deferredFailures.observe(membership, epoch);
+            results.observe(membership, epoch);
             // One at a time, since any of them may end the job.
-            while (!closed() && deferredFailures.anyDecided()) {
-                change(deferredFailures::settleOne);
+            while (!closed() && results.anyDecided()) {
+                change(results::settleOne);
             }
         }
-        for (WorkerConnection worker : List.copyOf(workers.values())) {
+        for (JobProcessConnection worker : List.copyOf(workers.values())) {
             Optional<JobMembership.Member> member = members.find(worker.number());
             member.ifPresent(worker::listedAs);
             if (members.ended(worker.number())) {
@@ -116,14 +116,14 @@ public final class Driver {
         }
     }
 
-    private void takeBack(WorkerConnection worker, Optional<JobMembership.Member> crash) {
+    private void takeBack(JobProcessConnection worker, Optional<JobMembership.Member> crash) {
         long mayBeRunning = (long) spec.pipelines() * spec.inputMode().itemsAtOnce();
         for (Lease lease : worker.held()) {
             boolean started = mayBeRunning-- > 0;
             // Reports of short items lag, so after a crash any that the process held may be the cause.
             change(
                     crash.isPresent() && initialized(worker)
-                            ? () -> deferredFailures.died(
+                            ? () -> results.died(
                                     lease.item(),
                                     worker.node(),
                                     new LeaseEvent.Died(lease.id(), crash.get().reason(), 0))
@@ -135,22 +135,22 @@ public final class Driver {
         if (members.ended(process)) {
             return;
         }
-        WorkerConnection worker =
-                workers.computeIfAbsent(process, number -> new WorkerConnection(number, spec.pipelines()));
+        JobProcessConnection worker =
+                workers.computeIfAbsent(process, number -> new JobProcessConnection(number, spec.pipelines()));
         members.find(process).ifPresent(worker::listedAs);
-        for (LeaseEvent event : worker.take(report, self.number(), clock.millis())) {
+        for (LeaseEvent event : worker.newEvents(report, self.number(), clock.millis())) {
             change(() -> apply(worker, event));
         }
     }
 
-    private void apply(WorkerConnection worker, LeaseEvent event) throws IOException {
+    private void apply(JobProcessConnection worker, LeaseEvent event) throws IOException {
         Item item;
         if (event instanceof LeaseEvent.Held held && queue.claim(held.lease().item())) {
             worker.hold(held.lease());
         } else if (event instanceof LeaseEvent.Finished run && (item = worker.release(run.lease())) != null) {
-            deferredFailures.finished(item, worker, run);
+            results.finished(item, worker, run);
         } else if (event instanceof LeaseEvent.Died death && (item = worker.release(death.lease())) != null) {
-            deferredFailures.died(item, worker.node(), death);
+            results.died(item, worker.node(), death);
         } else if (event instanceof LeaseEvent.Returned back && (item = worker.release(back.lease())) != null) {
             queue.returned(item, back.started());
         }
@@ -161,13 +161,13 @@ public final class Driver {
         return spec.inputMode() instanceof ItemInputMode.Stream stream && !stream.ready();
     }
 
-    private boolean initialized(WorkerConnection worker) {
+    private boolean initialized(JobProcessConnection worker) {
         return worker.status().ready() && (!needsResult() || hasResult());
     }
 
     /** A failure that is held back, or was excused, still shows that the program can answer. */
     public boolean hasResult() {
-        return queue.hasResult() || deferredFailures.anyAnswered();
+        return queue.hasResult() || results.anyAnswered();
     }
 
     public void reconnected() {
@@ -185,7 +185,7 @@ public final class Driver {
         if (superseded) {
             return ProgressReporter.IDLE_STEP_MILLIS;
         }
-        if (recoveryIsOver() && deferredFailures.allowDispatch()) {
+        if (recoveryIsOver() && results.allowDispatch()) {
             change(() -> dispatcher.dispatch(workers.values()));
         }
         if (!storageFailed) {
@@ -196,7 +196,7 @@ public final class Driver {
             syncedRemaining = queue.remaining();
         }
         List<Progress> processes = new ArrayList<>();
-        for (WorkerConnection worker : workers.values()) {
+        for (JobProcessConnection worker : workers.values()) {
             ProcessReport.Status status = worker.status();
             processes.add(new Progress(
                     worker.number(),
@@ -213,13 +213,9 @@ public final class Driver {
         closeAnnounced = closed();
         return reporter.offer(
                 new ProgressReporter.State(
-                        syncedCounts,
-                        syncedRemaining,
-                        queue.exhausted() && deferredFailures.isEmpty(),
-                        processes,
-                        outcome),
+                        syncedCounts, syncedRemaining, queue.exhausted() && results.isEmpty(), processes, outcome),
                 clock.millis(),
-                stopping || (!closed() && !deferredFailures.isEmpty()));
+                stopping || (!closed() && !results.isEmpty()));
     }
 
     private boolean recoveryIsOver() {

@@ -24,7 +24,7 @@ import tools.jackson.databind.util.RawValue;
 
 /**
  * Holds the items that wait for a process, and retries or fails those that come back. An item is always in one place
- * only: in storage, in a queue here, under one lease, in {@link DeferredFailures}, or finished. That is why it cannot
+ * only: in storage, in a queue here, under one lease, in {@link ResultHandler}, or finished. That is why it cannot
  * get two results. A <i>suspect</i> is an item that may have crashed its process, and runs alone.
  */
 final class ItemQueue {
@@ -34,7 +34,7 @@ final class ItemQueue {
     private final DriverStorage storage;
     private final ErrorPolicy errorPolicy;
     private final long finishedEarlier;
-    private final Deque<Item> again = new ArrayDeque<>();
+    private final Deque<Item> ready = new ArrayDeque<>();
     private final Deque<Item> suspects = new ArrayDeque<>();
     private DriverStorage.SourceProgress supply = DriverStorage.SourceProgress.NONE;
     private long drawn;
@@ -65,11 +65,11 @@ final class ItemQueue {
     /** An item that may run beside others. */
     @Nullable
     Item poll() throws IOException {
-        while (again.isEmpty() && drawn < supply.items()) {
+        while (ready.isEmpty() && drawn < supply.items()) {
             drawn++;
-            requeue(storage.nextItem());
+            enqueue(storage.nextItem());
         }
-        return again.poll();
+        return ready.poll();
     }
 
     @Nullable
@@ -148,18 +148,18 @@ final class ItemQueue {
             storage.notePreemption(item);
             preempted++;
         }
-        requeue(item);
+        enqueue(item);
     }
 
     private void retry(Item item, Item.Tries tries) throws IOException {
         Item next = new Item(item.index(), item.text(), tries);
         storage.noteRetry(next);
         retried++;
-        requeue(next);
+        enqueue(next);
     }
 
-    private void requeue(Item item) {
-        (item.suspect() ? suspects : again).add(item);
+    private void enqueue(Item item) {
+        (item.suspect() ? suspects : ready).add(item);
     }
 
     ItemCounts counts() {
@@ -172,7 +172,7 @@ final class ItemQueue {
     }
 
     boolean exhausted() {
-        return again.isEmpty() && suspects.isEmpty() && drawn >= supply.items();
+        return ready.isEmpty() && suspects.isEmpty() && drawn >= supply.items();
     }
 
     boolean hasResult() {

@@ -16,7 +16,7 @@ import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.WorkerExitCode;
 
 /**
- * The blocking queue from which a job process's pipelines take leases. It is a {@link WorkerLeaseState} under a lock.
+ * The blocking queue from which a job process's pipelines take leases. It is a {@link JobProcessLeases} under a lock.
  */
 public final class LeaseQueue {
 
@@ -31,7 +31,7 @@ public final class LeaseQueue {
     /** Items that are only given back return to the driver anyway when the process ends. */
     private static final long RETURNS_FLUSH_MILLIS = 150;
 
-    private final WorkerLeaseState leaseState;
+    private final JobProcessLeases leaseState;
     private final InstantSource clock;
     private final ProcessLog log;
     private final ReentrantLock lock = new ReentrantLock();
@@ -42,7 +42,7 @@ public final class LeaseQueue {
     private volatile int exitCode;
     private volatile boolean aborted;
 
-    public LeaseQueue(WorkerLeaseState leaseState, InstantSource clock, ProcessLog log) {
+    public LeaseQueue(JobProcessLeases leaseState, InstantSource clock, ProcessLog log) {
         this.leaseState = leaseState;
         this.clock = clock;
         this.log = log;

@@ -49,12 +49,12 @@ public final class DriverUserJvm implements ErrorPolicy {
 
     private synchronized UserJvmProcess jvm() {
         if (jvm == null) {
-            jvm = new UserJvmProcess(job.driverCommand(UserJvmProcess.lib()), launcher, log, this::take);
+            jvm = new UserJvmProcess(job.driverCommand(UserJvmProcess.lib()), launcher, log, this::onFrame);
         }
         return jvm;
     }
 
-    private void take(Frame frame) throws InterruptedException {
+    private void onFrame(Frame frame) throws InterruptedException {
         switch (frame.kind()) {
             case RULING -> decisions.add(frame);
             case ITEM, BAD_ITEM, END_OF_ITEMS -> items.put(frame);

@@ -1,5 +1,5 @@
 /**
  * Runs a UIMA job's collection reader, error handler and pipelines in the user's own JVMs. Start with {@link
- * WorkerUserJvm}.
+ * JobProcessUserJvm}.
  */
 package pintail.jobdriver.uima;

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.process.WorkerLeaseState;
+import pintail.jobdriver.process.JobProcessLeases;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.Lease;
@@ -68,7 +68,7 @@ final class Simulation implements Messenger {
 
     private final class Node {
         final int number = ++highestNumber;
-        final WorkerLeaseState leaseState = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
+        final JobProcessLeases leaseState = new JobProcessLeases(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
         final List<Lease> running = new ArrayList<>();
 
         void tick() {

@@ -64,7 +64,7 @@ public final class WorkAdmission {
         services = lookup;
     }
 
-    public Work submission(UserName user, Options options, @Nullable String requestKey) {
+    public Work draft(UserName user, Options options, @Nullable String requestKey) {
         return factory.draft(user, validator.submission(options, contextOf(user)), requestKey);
     }
 
@@ -146,7 +146,7 @@ public final class WorkAdmission {
     }
 
     /** Returns what makes the work in the map. Prerequisites are looked up here, since some are only in the store. */
-    public Function<OrMap, Work> creation(Work draft) {
+    public Function<OrMap, Work> prepareCreate(Work draft) {
         Work accepted = checked(draft);
         List<Work> prerequisites = draft.spec().trigger().after().stream()
                 .map(after -> catalog.get(after.work()))

@@ -70,7 +70,7 @@ public final class Controller {
 
     public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
         TextLimits.requireShort("Idempotency-Key", requestKey);
-        return create(caller, admission.submission(caller.user(), own(caller, options), requestKey), options);
+        return create(caller, admission.draft(caller.user(), own(caller, options), requestKey), options);
     }
 
     public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
@@ -88,7 +88,7 @@ public final class Controller {
     private Submitted create(Caller caller, Work draft, Options options) {
         if (options.flag(WorkOption.DRY_RUN)) {
             submissions.requireOpen();
-            var unused = admission.creation(draft);
+            var unused = admission.prepareCreate(draft);
             return new Submitted(draft, false, admission.serviceObstacle(draft).orElse(null));
         }
         Work work = createOnce(caller, draft);
@@ -109,7 +109,7 @@ public final class Controller {
             return earlier.get();
         }
         submissions.requireOpen();
-        Function<OrMap, Work> creation = admission.creation(draft);
+        Function<OrMap, Work> creation = admission.prepareCreate(draft);
         if (caller.acting()) {
             caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
         }

@@ -52,7 +52,7 @@ public final class Schedules {
         started = clock.instant();
     }
 
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         for (Work work : delta.works()) {
             if (work.isSchedule() && work.active()) {
                 upcoming.put(work.id(), upcomingOf(work));

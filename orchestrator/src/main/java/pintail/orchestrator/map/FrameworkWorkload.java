@@ -47,7 +47,7 @@ public record FrameworkWorkload(FrameworkType type) implements Workload {
     }
 
     @Override
-    public boolean windsUp() {
+    public boolean drainsAtEnd() {
         return false;
     }
 }

@@ -151,7 +151,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         return host.frameworkShare() == null
                 ? List.of()
                 : liveOn(host.node()).stream()
-                        .filter(share -> share.host().equals(Optional.of(host.id())))
+                        .filter(share -> share.enlargedShare().equals(Optional.of(host.id())))
                         .toList();
     }
 

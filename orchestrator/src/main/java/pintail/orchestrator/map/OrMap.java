@@ -29,8 +29,8 @@ public final class OrMap extends MapIndex {
     private final Map<WorkId, SortedSet<WorkId>> dependants = new HashMap<>();
     private final long loadedAt;
     private long lastWorkId;
-    private Touched touched = new Touched();
-    private Touched significant = new Touched();
+    private Touched toPublish = new Touched();
+    private Touched toSave = new Touched();
     private SortedSet<WorkId> changedWork = new TreeSet<>();
     private SortedMap<WorkId, SortedSet<ShareId>> changedFrameworks = new TreeMap<>();
     private long puts;
@@ -93,9 +93,9 @@ public final class OrMap extends MapIndex {
     }
 
     public void put(Work work) {
-        note(work.withoutNeedlessEnvironment());
+        putUnsaved(work.withoutNeedlessEnvironment());
         indexLinks(work);
-        significant.works.add(work.id());
+        toSave.works.add(work.id());
         changedWork.add(work.id());
         puts++;
         if (work.workload() instanceof FrameworkWorkload) {
@@ -126,7 +126,7 @@ public final class OrMap extends MapIndex {
 
     /** For the provisioner's {@link CommitParticipant}: the nodes that this batch has put or forgotten. */
     public Set<NodeName> changedNodes() {
-        return Collections.unmodifiableSet(touched.nodes);
+        return Collections.unmodifiableSet(toPublish.nodes);
     }
 
     /** Tells each {@link CommitParticipant} not to replace the work that is being cancelled. */
@@ -140,14 +140,14 @@ public final class OrMap extends MapIndex {
     }
 
     /** A change that its source will repeat after a crash, so it is published but not worth a write of its own. */
-    public void note(Work work) {
+    public void putUnsaved(Work work) {
         works.put(work.id(), work);
-        touched.works.add(work.id());
+        toPublish.works.add(work.id());
     }
 
     public void put(WorkProcess process) {
-        note(process);
-        significant.processes.add(process.id());
+        putUnsaved(process);
+        toSave.processes.add(process.id());
         puts++;
         if (process.frameworkShare() != null) {
             changedFrameworks
@@ -156,54 +156,53 @@ public final class OrMap extends MapIndex {
         }
     }
 
-    /** See {@link #note(Work)}. */
-    public void note(WorkProcess process) {
+    /** See {@link #putUnsaved(Work)}. */
+    public void putUnsaved(WorkProcess process) {
         index(process);
-        touched.processes.add(process.id());
+        toPublish.processes.add(process.id());
     }
 
     public void put(SchedulerNode node) {
         nodes.put(node.name(), node);
-        touched.nodes.add(node.name());
-        significant.nodes.add(node.name());
+        toPublish.nodes.add(node.name());
+        toSave.nodes.add(node.name());
     }
 
     public void put(Policy changed) {
         policy = changed;
-        touched.policy = true;
-        significant.policy = true;
+        toPublish.policy = true;
+        toSave.policy = true;
     }
 
     /** Takes completed work out of the map; the store keeps it. */
     public void prune(WorkId id) {
-        find(id).filter(work -> work.completed() && !significant.works.contains(id))
-                .ifPresent(work -> {
-                    drop(id);
-                    if (work.requestKey() != null) {
-                        byRequestKey.remove(new RequestKey(work.user(), work.requestKey()));
-                    }
-                    touched.works.add(id);
-                });
+        find(id).filter(work -> work.completed() && !toSave.works.contains(id)).ifPresent(work -> {
+            drop(id);
+            if (work.requestKey() != null) {
+                byRequestKey.remove(new RequestKey(work.user(), work.requestKey()));
+            }
+            toPublish.works.add(id);
+        });
     }
 
     /** Forgets a process that has ended. */
     public void forget(ShareId id) {
         drop(id);
-        touched.processes.add(id);
-        significant.processes.add(id);
+        toPublish.processes.add(id);
+        toSave.processes.add(id);
     }
 
     public void forget(NodeName name) {
         nodes.remove(name);
-        touched.nodes.add(name);
-        significant.nodes.add(name);
+        toPublish.nodes.add(name);
+        toSave.nodes.add(name);
     }
 
     /** All that changed since the last call. */
     public Changes takeChanges(long sequence) {
-        Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
-        touched = new Touched();
-        significant = new Touched();
+        Changes changes = new Changes(delta(sequence, toSave), lastWorkId, delta(sequence, toPublish));
+        toPublish = new Touched();
+        toSave = new Touched();
         changedWork.clear();
         changedFrameworks.clear();
         shutDown = false;

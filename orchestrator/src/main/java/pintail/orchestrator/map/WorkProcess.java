@@ -105,7 +105,7 @@ public record WorkProcess(
     }
 
     /** The share whose limits it raises, if it is a placeholder. */
-    public Optional<ShareId> host() {
+    public Optional<ShareId> enlargedShare() {
         return Optional.ofNullable(frameworkShare)
                 .map(FrameworkShare::host)
                 .map(number -> new ShareId(id.work(), number));

@@ -83,7 +83,7 @@ public sealed interface Workload permits JobWorkload, ReservationWorkload, Insta
     }
 
     /** Whether its processes get SIGHUP and time to finish, and not SIGTERM, once the work has run its course. */
-    default boolean windsUp() {
+    default boolean drainsAtEnd() {
         return true;
     }
 

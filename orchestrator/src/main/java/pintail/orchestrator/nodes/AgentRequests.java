@@ -60,7 +60,7 @@ public final class AgentRequests {
         });
     }
 
-    public void take(NodeName sender, AgentReply reply) {
+    public void onReply(NodeName sender, AgentReply reply) {
         Pending asked = pending.get(reply.request());
         if (asked != null && asked.node().equals(sender)) {
             asked.reply().complete(reply);

@@ -9,7 +9,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.lifecycle.NodeLifecycle;
-import pintail.orchestrator.supervisor.AgentReports;
+import pintail.orchestrator.supervisor.AgentReportApplier;
 import pintail.orchestrator.supervisor.Drains;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.writer.MapWriter;
@@ -28,7 +28,7 @@ import pintail.resourcemanager.view.SchedulerNode;
 public final class NodeController {
     private final MapWriter writer;
     private final Drains drains;
-    private final AgentReports agents;
+    private final AgentReportApplier agents;
 
     public NodeController(MapWriter writer, Supervisors supervisors) {
         this.drains = supervisors.drains();

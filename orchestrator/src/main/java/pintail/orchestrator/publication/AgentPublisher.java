@@ -102,7 +102,7 @@ public final class AgentPublisher {
             // Any other change is its agent's or its driver's own report, and needs no order.
             if (toStart || toStop || mayBeResized) {
                 changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
-                        .add(process.host().orElse(process.id()));
+                        .add(process.enlargedShare().orElse(process.id()));
             }
         }
     }

@@ -45,7 +45,7 @@ public final class WorkCatalog {
     }
 
     /** Wakes those who wait for work that this delta completes. */
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         delta.works().stream()
                 .filter(Work::completed)
                 .forEach(work -> waiters.getOrDefault(work.id(), Set.of())

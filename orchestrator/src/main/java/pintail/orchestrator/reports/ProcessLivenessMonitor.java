@@ -39,7 +39,7 @@ final class ProcessLivenessMonitor {
         this.timeout = timeout;
     }
 
-    void take(DriverReport report) {
+    void onReport(DriverReport report) {
         heartbeatTracker.heardFrom(report.driver());
         for (DriverReport.Progress progress : report.processes()) {
             ShareId process = new ShareId(report.driver().work(), progress.number());

@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.publication.Publishers;
-import pintail.orchestrator.supervisor.AgentReports;
+import pintail.orchestrator.supervisor.AgentReportApplier;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -64,11 +64,11 @@ public final class ReportRouter {
         messenger.listen(
                 QueueAddress.NODE_REPORTS,
                 NodeReport.class,
-                report -> take(report.sender().node(), report.message()));
+                report -> onReport(report.sender().node(), report.message()));
         messenger.listen(
                 QueueAddress.DRIVER_REPORTS,
                 DriverReport.class,
-                report -> take(report.sender().share(), report.message()));
+                report -> onReport(report.sender().share(), report.message()));
     }
 
     /** The node's agent is about to be started, and is not given up while that takes. */
@@ -77,24 +77,24 @@ public final class ReportRouter {
     }
 
     /** A heartbeat reaches the writer only if it would change the map. */
-    private void take(NodeName node, NodeReport report) {
+    private void onReport(NodeName node, NodeReport report) {
         nodes.heardFrom(node);
         report.shares().forEach(share -> published.noteUsage(share.id(), share.usage()));
-        if (AgentReports.changesMap(published, node, report)) {
-            writer.offer(map -> supervisors.agents().take(map, node, report));
+        if (AgentReportApplier.changesMap(published, node, report)) {
+            writer.offer(map -> supervisors.agents().apply(map, node, report));
         }
         publishers.onReport(node, report);
     }
 
-    private void take(ShareId sender, DriverReport report) {
+    private void onReport(ShareId sender, DriverReport report) {
         requirePossible(report);
         if (sender.equals(report.driver())
                 && published
                         .find(sender)
                         .filter(process -> process.live() && process.role() == Role.DRIVER)
                         .isPresent()) {
-            processes.take(report);
-            writer.offer(map -> supervisors.drivers().take(map, report));
+            processes.onReport(report);
+            writer.offer(map -> supervisors.drivers().apply(map, report));
         }
     }
 

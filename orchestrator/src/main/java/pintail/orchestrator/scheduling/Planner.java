@@ -49,7 +49,7 @@ public final class Planner {
         this.clock = clock;
     }
 
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         if (delta.snapshot()) {
             loadedAt = delta.sequence();
             forgetLastPlan();

@@ -51,7 +51,7 @@ public final class SchedulingLoop implements AutoCloseable {
         roundTimes = observer;
     }
 
-    public void take(Delta delta) {
+    public void onDelta(Delta delta) {
         deltas.add(delta);
         thread.execute(this::round);
     }
@@ -75,7 +75,7 @@ public final class SchedulingLoop implements AutoCloseable {
 
     private void catchUp() {
         for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-            planner.take(delta);
+            planner.onDelta(delta);
         }
     }
 

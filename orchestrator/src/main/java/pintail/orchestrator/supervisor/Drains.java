@@ -73,7 +73,7 @@ public final class Drains {
                     }
                 }
                 case TELL_FRAMEWORK -> {
-                    if (evicted || (process.vacant() && process.host().isEmpty())) {
+                    if (evicted || (process.vacant() && process.enlargedShare().isEmpty())) {
                         accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
                     }
                 }

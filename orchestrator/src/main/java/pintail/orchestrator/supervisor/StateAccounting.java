@@ -166,7 +166,7 @@ public final class StateAccounting {
         if (!ranItsCourse) {
             return terminate(Deallocation.Cause.JobCanceled, "");
         }
-        return work.workload().windsUp()
+        return work.workload().drainsAtEnd()
                 ? new Deallocation(
                         Deallocation.Cause.JobCompleted,
                         "",
@@ -204,7 +204,7 @@ public final class StateAccounting {
      */
     public void deallocate(OrMap map, WorkProcess process, Deallocation deallocation) {
         Deallocation earlier = process.deallocation();
-        if (process.vacant() && process.host().isEmpty()) {
+        if (process.vacant() && process.enlargedShare().isEmpty()) {
             vacate(map, process, deallocation);
         } else if (process.wanted()) {
             map.put(process.with(deallocation).after(ProcessLifecycle.Event.STOP_ORDERED));

@@ -32,7 +32,7 @@ final class BoundsLog {
         this.cluster = siteResources;
     }
 
-    void take(@Nullable Policy policy, Collection<SchedulerNode> nodes, List<NodeName> removed, long heard) {
+    void follow(@Nullable Policy policy, Collection<SchedulerNode> nodes, List<NodeName> removed, long heard) {
         if (policy != null) {
             Map<PoolPath, Bounds> next = new HashMap<>();
             current.keySet().forEach(path -> next.put(path, Bounds.NONE));

@@ -36,9 +36,9 @@ final class ShareUsageTracker {
     }
 
     /** {@code heard} stands in for a time that a share does not record, such as that of its move to another pool. */
-    void take(Delta delta, long heard) {
+    void follow(Delta delta, long heard) {
         delta.works().forEach(this::register);
-        delta.processes().forEach(share -> take(share, heard));
+        delta.processes().forEach(share -> follow(share, heard));
         delta.removed()
                 .processes()
                 .forEach(share -> Optional.ofNullable(holders.get(share.work()))
@@ -47,9 +47,9 @@ final class ShareUsageTracker {
         delta.removed().works().forEach(work -> forget(work, heard));
     }
 
-    void take(Work work, List<WorkProcess> shares, long heard) {
+    void follow(Work work, List<WorkProcess> shares, long heard) {
         register(work);
-        shares.forEach(share -> take(share, heard));
+        shares.forEach(share -> follow(share, heard));
     }
 
     void forget(WorkId work, long heard) {
@@ -63,7 +63,7 @@ final class ShareUsageTracker {
         holders.computeIfAbsent(work.id(), id -> new Holder(work.user()));
     }
 
-    private void take(WorkProcess share, long heard) {
+    private void follow(WorkProcess share, long heard) {
         Holder holder = holders.get(share.id().work());
         if (holder == null || share.offer()) {
             return;

@@ -92,10 +92,10 @@ public final class UsageLedger implements AutoCloseable {
 
     private void recover(SqlStore store) {
         long now = clock.millis();
-        bounds.take(published.policy(), published.nodes().values(), List.of(), now);
-        published.works().values().forEach(work -> tracker.take(work, published.processesOf(work.id()), now));
+        bounds.follow(published.policy(), published.nodes().values(), List.of(), now);
+        published.works().values().forEach(work -> tracker.follow(work, published.processesOf(work.id()), now));
         List<WorkId> completed = tables.completedSince(timeline.settled());
-        completed.forEach(id -> store.find(id).ifPresent(work -> tracker.take(work, store.processesOf(id), now)));
+        completed.forEach(id -> store.find(id).ifPresent(work -> tracker.follow(work, store.processesOf(id), now)));
         List<WorkId> unpublished =
                 completed.stream().filter(id -> published.find(id).isEmpty()).toList();
         catchUp();
@@ -105,8 +105,8 @@ public final class UsageLedger implements AutoCloseable {
     private void catchUp() {
         for (Heard heard = deltas.poll(); heard != null; heard = deltas.poll()) {
             Delta delta = heard.delta;
-            tracker.take(delta, heard.at);
-            bounds.take(delta.policy(), delta.nodes(), delta.removed().nodes(), heard.at);
+            tracker.follow(delta, heard.at);
+            bounds.follow(delta.policy(), delta.nodes(), delta.removed().nodes(), heard.at);
         }
     }
 

@@ -68,7 +68,7 @@ public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter
         if (work.completed()) {
             map.put(released(work));
         } else {
-            map.note(released(work));
+            map.putUnsaved(released(work));
         }
     }
 
@@ -82,7 +82,7 @@ public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter
             Work latest = present.orElse(work);
             if (latest.folder().isEmpty() && (present.isPresent() || work.completed())) {
                 if (present.isEmpty()) {
-                    processes.forEach(map::note);
+                    processes.forEach(map::putUnsaved);
                 }
                 map.put(latest.with(latest.status().withLogDirectory(folder)));
             }

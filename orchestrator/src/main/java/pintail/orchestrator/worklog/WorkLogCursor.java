@@ -50,7 +50,7 @@ final class WorkLogCursor {
         return nodes;
     }
 
-    void take(Work latest) {
+    void follow(Work latest) {
         if (latest.hasUnsavedEnvironment() && !work.hasUnsavedEnvironment()) {
             // The map was loaded again before the release was durable, and only another save releases it again.
             environmentSaved = false;
@@ -61,7 +61,7 @@ final class WorkLogCursor {
         }
     }
 
-    void take(WorkProcess process) {
+    void follow(WorkProcess process) {
         if (process.offer()) {
             return;
         }

@@ -87,7 +87,7 @@ public final class WorkLogs implements AutoCloseable {
         this.backlog = backlog;
         this.clock = clock;
         thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        map.subscribe(delta -> after(Duration.ZERO, () -> take(delta)));
+        map.subscribe(delta -> after(Duration.ZERO, () -> follow(delta)));
     }
 
     private void after(Duration wait, Runnable task) {
@@ -103,10 +103,10 @@ public final class WorkLogs implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    private void take(Delta delta) {
-        delta.works().forEach(this::take);
+    private void follow(Delta delta) {
+        delta.works().forEach(this::follow);
         for (WorkProcess process : delta.processes()) {
-            Optional.ofNullable(cursors.get(process.id().work())).ifPresent(cursor -> cursor.take(process));
+            Optional.ofNullable(cursors.get(process.id().work())).ifPresent(cursor -> cursor.follow(process));
         }
         delta.touchedWork().stream().map(cursors::get).filter(Objects::nonNull).forEach(this::review);
         if (!started) {
@@ -122,14 +122,14 @@ public final class WorkLogs implements AutoCloseable {
         }
     }
 
-    private WorkLogCursor take(Work work) {
+    private WorkLogCursor follow(Work work) {
         newest = Math.max(newest, work.id().value());
         WorkLogCursor cursor = cursors.get(work.id());
         if (cursor == null || cursor.work().state() != work.state()) {
             LOG.debug("{} of {} is {}", work.title(), work.user(), work.state());
         }
         cursor = cursors.computeIfAbsent(work.id(), id -> new WorkLogCursor(work));
-        cursor.take(work);
+        cursor.follow(work);
         return cursor;
     }
 
@@ -149,8 +149,8 @@ public final class WorkLogs implements AutoCloseable {
 
     private void reload(WorkId id) {
         works.find(id).ifPresent(work -> {
-            WorkLogCursor cursor = take(work);
-            works.processesOf(id).forEach(cursor::take);
+            WorkLogCursor cursor = follow(work);
+            works.processesOf(id).forEach(cursor::follow);
             review(cursor);
         });
     }

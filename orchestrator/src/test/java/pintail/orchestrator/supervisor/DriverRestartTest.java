@@ -35,7 +35,7 @@ class DriverRestartTest extends SupervisedCluster {
 
         supervisors
                 .drivers()
-                .take(
+                .apply(
                         map,
                         new DriverReport(
                                 ShareId.parse("1.1"),

@@ -66,7 +66,7 @@ class FolderReadersTest extends SupervisedCluster implements Messenger {
     public void send(QueueAddress to, Object message) {
         NodeName node = to.equals(QueueAddress.agent(NODE)) ? NODE : new NodeName("n2");
         asked.add(node.value());
-        agents.take(
+        agents.onReply(
                 node,
                 new AgentReply(
                         ((ToAgent.Read) message).request(),

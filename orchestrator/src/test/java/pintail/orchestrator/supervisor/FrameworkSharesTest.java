@@ -144,7 +144,7 @@ class FrameworkSharesTest extends SupervisedCluster {
         Placement larger = new Placement(Role.WORKER, NODE, GIGABYTE.times(2), PoolPath.DEFAULT, true);
         for (String key : List.of("ask", "withdrawn")) {
             Plan stale = new Plan(List.of(new Plan.Grant(framework, List.of(larger), key)), List.of(), new TreeMap<>());
-            supervisors.plans().take(map, new ProposedPlan(stale, map.loadedAt()));
+            supervisors.plans().apply(map, new ProposedPlan(stale, map.loadedAt()));
         }
 
         assertThat(map.processesOf(framework)).isEmpty();

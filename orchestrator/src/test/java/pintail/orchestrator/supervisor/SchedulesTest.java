@@ -43,7 +43,7 @@ class SchedulesTest extends SupervisedCluster {
                 factory,
                 () -> blocked,
                 clock);
-        map.note(map.get(id));
+        map.putUnsaved(map.get(id));
     }
 
     private static Instant at(String time) {
@@ -53,7 +53,7 @@ class SchedulesTest extends SupervisedCluster {
     /** The second tick comes before the first one's change is published. */
     private WorkView.Schedule tickAt(String time) {
         now = at(time);
-        schedules.take(map.takeChanges(0).toPublish());
+        schedules.onDelta(map.takeChanges(0).toPublish());
         schedules.tick();
         schedules.tick();
         return view(id).schedule();

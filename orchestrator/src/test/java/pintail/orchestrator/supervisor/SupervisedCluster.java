@@ -43,9 +43,9 @@ abstract class SupervisedCluster {
     private long version;
 
     void settle() {
-        planner.take(map.takeChanges(0).toPublish());
+        planner.onDelta(map.takeChanges(0).toPublish());
         planner.propose().ifPresent(plan -> {
-            supervisors.plans().take(map, plan);
+            supervisors.plans().apply(map, plan);
             settle();
         });
     }
@@ -81,7 +81,7 @@ abstract class SupervisedCluster {
     private void report(NodeName node, Inventory inventory, ShareStatus... shares) {
         supervisors
                 .agents()
-                .take(map, node, new NodeReport(new UUID(0, 0), ++version, null, inventory, List.of(shares)));
+                .apply(map, node, new NodeReport(new UUID(0, 0), ++version, null, inventory, List.of(shares)));
         settle();
     }
 
@@ -112,7 +112,7 @@ abstract class SupervisedCluster {
         ShareId driver = new ShareId(job, map.get(job).status().progress().driver());
         supervisors
                 .drivers()
-                .take(
+                .apply(
                         map,
                         new DriverReport(
                                 driver,

@@ -119,7 +119,7 @@ class SupervisorsTest extends SupervisedCluster {
                 late,
                 List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)),
                 null);
-        supervisors.plans().take(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
+        supervisors.plans().apply(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
         assertThat(view(late).processes()).isEmpty();
     }
 }

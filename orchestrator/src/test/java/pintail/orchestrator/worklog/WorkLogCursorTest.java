@@ -23,11 +23,11 @@ class WorkLogCursorTest {
                 WorkStatus.received(Instant.EPOCH));
         WorkLogCursor cursor = new WorkLogCursor(stored);
         cursor.markWritten(cursor.nextEvents());
-        cursor.take(stored);
+        cursor.follow(stored);
         assertThat(cursor.mustSaveEnvironment()).isFalse();
 
-        cursor.take(stored.with(stored.spec().with(EnvironmentState.RELEASED)));
-        cursor.take(stored);
+        cursor.follow(stored.with(stored.spec().with(EnvironmentState.RELEASED)));
+        cursor.follow(stored);
 
         assertThat(cursor.mustSaveEnvironment()).isTrue();
     }

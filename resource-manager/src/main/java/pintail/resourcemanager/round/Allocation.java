@@ -23,7 +23,7 @@ final class Allocation {
     final UserName user;
     final Placement placement;
     /** Null if its work has ended. */
-    final @Nullable PendingWork owner;
+    final @Nullable ScheduledWork owner;
     /** Null if it is new in this round. */
     @Nullable
     Share share;
@@ -31,7 +31,7 @@ final class Allocation {
     final List<CapacityBucket> buckets;
     boolean leaving;
 
-    Allocation(Share share, @Nullable PendingWork owner, List<CapacityBucket> buckets) {
+    Allocation(Share share, @Nullable ScheduledWork owner, List<CapacityBucket> buckets) {
         this.work = share.id().work();
         this.user = share.user();
         this.placement = share.placement();
@@ -40,7 +40,7 @@ final class Allocation {
         this.buckets = buckets;
     }
 
-    Allocation(PendingWork owner, Placement placement, List<CapacityBucket> buckets) {
+    Allocation(ScheduledWork owner, Placement placement, List<CapacityBucket> buckets) {
         this.work = owner.demand.work();
         this.user = owner.demand.user();
         this.placement = placement;

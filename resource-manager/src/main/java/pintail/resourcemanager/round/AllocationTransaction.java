@@ -1,7 +1,7 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
-import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.USER_LEVEL;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class AllocationTransaction {
         this.buckets = buckets;
     }
 
-    Allocation add(Share share, @Nullable PendingWork owner) {
+    Allocation add(Share share, @Nullable ScheduledWork owner) {
         Allocation allocation = new Allocation(share, owner, buckets.of(share.user(), share.placement()));
         enter(allocation, 1);
         buckets.allotments.count(share, 1);
@@ -75,7 +75,7 @@ final class AllocationTransaction {
             retiring.computeIfPresent(
                     allocation.user, (user, all) -> all.remove(allocation) && all.isEmpty() ? null : all);
         }
-        PendingWork owner = allocation.owner;
+        ScheduledWork owner = allocation.owner;
         if (owner != null) {
             owner.allocations.remove(allocation);
             owner.unchecked.remove(allocation);
@@ -106,12 +106,12 @@ final class AllocationTransaction {
     }
 
     /** Counts a spare offer in its owner's fair share, for the rest of the round. */
-    void charge(PendingWork owner, Allocation spare) {
+    void charge(ScheduledWork owner, Allocation spare) {
         change(() -> charge(owner, spare, 1), () -> charge(owner, spare, -1));
     }
 
     /** Returns whether the share could start now, and not only once others have left. */
-    boolean take(PendingWork owner, Placement placement) {
+    boolean allocate(ScheduledWork owner, Placement placement) {
         Allocation allocation = new Allocation(owner, placement, buckets.of(owner.demand.user(), placement));
         boolean free = allocation.buckets.stream()
                 .allMatch(bucket -> bucket.fitsNow(
@@ -253,7 +253,7 @@ final class AllocationTransaction {
         }
     }
 
-    private static void charge(PendingWork owner, Allocation allocation, int times) {
+    private static void charge(ScheduledWork owner, Allocation allocation, int times) {
         for (FairShareNode shareNode : owner.hierarchy) {
             shareNode.holds.add(allocation.resources(), times);
         }

@@ -27,12 +27,12 @@ final class Allotments {
     private final SchedulerSettings settings;
     private final Map<UserName, CapacityBucket> buckets = new HashMap<>();
     private final Map<UserName, Integer> workers = new HashMap<>();
-    private final Map<UserName, Set<PendingWork>> works = new LinkedHashMap<>();
+    private final Map<UserName, Set<ScheduledWork>> works = new LinkedHashMap<>();
 
     /** This round's answers. */
     private final Map<UserName, Boolean> alone = new HashMap<>();
 
-    private Predicate<PendingWork> feasible = work -> true;
+    private Predicate<ScheduledWork> feasible = work -> true;
     private Quota half = Quota.NONE;
 
     Allotments(Policy policy, SchedulerSettings settings) {
@@ -46,15 +46,15 @@ final class Allotments {
         }
     }
 
-    void add(PendingWork work) {
+    void add(ScheduledWork work) {
         works.computeIfAbsent(work.demand.user(), user -> new LinkedHashSet<>()).add(work);
     }
 
-    void remove(PendingWork work) {
+    void remove(ScheduledWork work) {
         works.computeIfPresent(work.demand.user(), (user, all) -> all.remove(work) && all.isEmpty() ? null : all);
     }
 
-    void beginRound(Resources capacity, Predicate<PendingWork> isFeasible) {
+    void beginRound(Resources capacity, Predicate<ScheduledWork> isFeasible) {
         SortedMap<String, Long> halves = new TreeMap<>(capacity.amounts());
         halves.replaceAll((resource, amount) -> (amount + 1) / 2);
         half = new Quota(halves);
@@ -99,7 +99,7 @@ final class Allotments {
                                 && !fitsInHalf(job.fullDemand));
     }
 
-    private boolean any(Predicate<UserName> users, Predicate<PendingWork> condition) {
+    private boolean any(Predicate<UserName> users, Predicate<ScheduledWork> condition) {
         return works.entrySet().stream()
                 .anyMatch(theirs -> users.test(theirs.getKey())
                         && theirs.getValue().stream()

@@ -97,8 +97,8 @@ final class BackfillReservations {
     }
 
     /** Returns those who had a reservation. */
-    Set<PendingWork> releaseAll() {
-        Set<PendingWork> holders = new HashSet<>();
+    Set<ScheduledWork> releaseAll() {
+        Set<ScheduledWork> holders = new HashSet<>();
         for (CapacityBucket bucket : kept) {
             Optional.ofNullable(bucket.reservation)
                     .ifPresent(reservation -> holders.add(reservation.request().work()));

@@ -1,8 +1,8 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
-import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.USER_LEVEL;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,10 +32,10 @@ final class BlockedWorkIndex {
             .thenComparing(entry -> entry.work.id());
 
     private final SamplingLimits sampling;
-    private final Set<PendingWork> awake = new LinkedHashSet<>();
+    private final Set<ScheduledWork> awake = new LinkedHashSet<>();
 
     /** Those that were selected longest ago come first, as they do among the queues. */
-    private final Map<PendingWork, Entry> parked = new LinkedHashMap<>();
+    private final Map<ScheduledWork, Entry> parked = new LinkedHashMap<>();
 
     private final Set<WaitQueue> queues = new LinkedHashSet<>();
     private final Map<BlockingCondition, Map<Shape, WaitQueue>> byCondition = new HashMap<>();
@@ -44,7 +44,7 @@ final class BlockedWorkIndex {
 
     /** What blocks one of these blocks those that come after it. */
     private record Shape(FairShareNode shareNode, PoolPath pool, ProcessNeeds needs, int processes) {
-        Shape(PendingWork one) {
+        Shape(ScheduledWork one) {
             this(
                     one.hierarchy.get(one.fullDemand.isFramework() ? JOB_LEVEL : USER_LEVEL),
                     one.pool(),
@@ -53,7 +53,7 @@ final class BlockedWorkIndex {
         }
     }
 
-    private record Entry(PendingWork work, WaitQueue queue, long precedence, double price) {}
+    private record Entry(ScheduledWork work, WaitQueue queue, long precedence, double price) {}
 
     private static final class WaitQueue {
         final BlockingCondition condition;
@@ -65,7 +65,7 @@ final class BlockedWorkIndex {
             this.shape = shape;
         }
 
-        PendingWork front() {
+        ScheduledWork front() {
             return entrys.first().work;
         }
     }
@@ -74,12 +74,12 @@ final class BlockedWorkIndex {
         this.sampling = sampling;
     }
 
-    void wake(PendingWork work) {
+    void wake(ScheduledWork work) {
         remove(work);
         awake.add(work);
     }
 
-    void remove(PendingWork work) {
+    void remove(ScheduledWork work) {
         awake.remove(work);
         Entry entry = parked.remove(work);
         if (entry != null && entry.queue.entrys.remove(entry) && entry.queue.entrys.isEmpty()) {
@@ -91,7 +91,7 @@ final class BlockedWorkIndex {
         }
     }
 
-    void park(PendingWork work, BlockingCondition condition, double price) {
+    void park(ScheduledWork work, BlockingCondition condition, double price) {
         remove(work);
         WaitQueue queue = byCondition
                 .computeIfAbsent(condition, first -> new LinkedHashMap<>())
@@ -128,10 +128,10 @@ final class BlockedWorkIndex {
 
     /** The work that gets turns in one round. It changes nothing until it is closed. */
     final class Selection {
-        private final Function<PendingWork, List<BlockingCondition>> wants;
-        private final Function<PendingWork, PlacementRequest> requests;
-        private final Set<PendingWork> selected = new LinkedHashSet<>();
-        private final Map<WaitQueue, List<PendingWork>> fronts = new LinkedHashMap<>();
+        private final Function<ScheduledWork, List<BlockingCondition>> wants;
+        private final Function<ScheduledWork, PlacementRequest> requests;
+        private final Set<ScheduledWork> selected = new LinkedHashSet<>();
+        private final Map<WaitQueue, List<ScheduledWork>> fronts = new LinkedHashMap<>();
 
         /** The queues of each condition in the order of their turns, and how many of them have been selected. */
         private final Map<BlockingCondition, List<WaitQueue>> ranks = new LinkedHashMap<>();
@@ -140,9 +140,9 @@ final class BlockedWorkIndex {
 
         /** {@code wants} gives the conditions that a work may compete for. */
         Selection(
-                Function<PendingWork, List<BlockingCondition>> wants,
-                Function<PendingWork, PlacementRequest> requests,
-                Optional<PendingWork> explained) {
+                Function<ScheduledWork, List<BlockingCondition>> wants,
+                Function<ScheduledWork, PlacementRequest> requests,
+                Optional<ScheduledWork> explained) {
             this.wants = wants;
             this.requests = requests;
             if (parked.size() <= sampling.waiting()) {
@@ -157,14 +157,14 @@ final class BlockedWorkIndex {
             }
         }
 
-        List<PendingWork> selected() {
+        List<ScheduledWork> selected() {
             return selected.stream()
-                    .sorted(Comparator.comparing(PendingWork::id))
+                    .sorted(Comparator.comparing(ScheduledWork::id))
                     .toList();
         }
 
         /** Those at the front of what it wants come too, so that it takes no room that they would hold. */
-        private void select(PendingWork work) {
+        private void select(ScheduledWork work) {
             if (selected.add(work)) {
                 wants.apply(work).forEach(this::open);
             }
@@ -193,7 +193,7 @@ final class BlockedWorkIndex {
 
         private void select(WaitQueue queue, int depth) {
             if (fronts.getOrDefault(queue, List.of()).size() < depth) {
-                List<PendingWork> front =
+                List<ScheduledWork> front =
                         queue.entrys.stream().limit(depth).map(Entry::work).toList();
                 fronts.put(queue, front);
                 front.forEach(this::select);
@@ -216,7 +216,7 @@ final class BlockedWorkIndex {
                 List<WaitQueue> ranked = requireNonNull(ranks.get(condition));
                 int width = requireNonNull(widths.get(condition));
                 if (width < ranked.size()) {
-                    PendingWork lastSelected = ranked.get(width - 1).front();
+                    ScheduledWork lastSelected = ranked.get(width - 1).front();
                     if (round.hasServed(lastSelected)
                             || round.conditionOf(lastSelected)
                                     .filter(met -> !met.equals(condition))
@@ -239,7 +239,7 @@ final class BlockedWorkIndex {
             });
         }
 
-        private static PendingWork last(List<PendingWork> front) {
+        private static ScheduledWork last(List<ScheduledWork> front) {
             return front.get(front.size() - 1);
         }
     }

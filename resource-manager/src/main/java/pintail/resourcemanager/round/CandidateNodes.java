@@ -20,12 +20,12 @@ import pintail.protocol.work.Role;
  */
 final class CandidateNodes {
     private final NodeIndex nodes;
-    private final PendingWork requester;
+    private final ScheduledWork requester;
     private final NodeTiers tiers;
     private final NodeScoring scoring;
     private final Set<NodeName> avoided;
 
-    CandidateNodes(NodeIndex nodes, PendingWork requester, Role role, Instant now) {
+    CandidateNodes(NodeIndex nodes, ScheduledWork requester, Role role, Instant now) {
         this.nodes = nodes;
         this.requester = requester;
         tiers = nodes.tiersOf(requester, role);

@@ -43,7 +43,7 @@ final class CapacityBuckets {
         allotments = new Allotments(policy, settings);
     }
 
-    void beginRound(Predicate<PendingWork> feasible) {
+    void beginRound(Predicate<ScheduledWork> feasible) {
         capacity = settings.onNode(nodes.inService())
                 .plus(new Resources(settings.resources().bounds()));
         allotments.beginRound(capacity, feasible);

@@ -26,13 +26,13 @@ final class DriverLimit {
         }
     }
 
-    void count(PendingWork job, int times) {
+    void count(ScheduledWork job, int times) {
         job.drivers += times;
         drivers += times;
         owners.merge(new Owner(job.demand), times, (had, more) -> had + more == 0 ? null : had + more);
     }
 
-    Optional<Wait> obstacle(PendingWork job, Resources capacity) {
+    Optional<Wait> obstacle(ScheduledWork job, Resources capacity) {
         Resources driver = job.driverWanted();
         if (driver == null
                 || !owners.containsKey(new Owner(job.demand))

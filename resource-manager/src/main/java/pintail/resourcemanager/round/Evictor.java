@@ -159,7 +159,7 @@ final class Evictor {
     private void move(Allocation allocation, PlacementRequest request) {
         NodeCapacity destination = destinationFor(allocation).orElseThrow();
         transaction.preempt(allocation, "moved to make room", request);
-        transaction.take(
+        transaction.allocate(
                 requireNonNull(allocation.owner),
                 new Placement(
                         Role.WORKER, destination.name(), allocation.resources(), allocation.placement.pool(), true));

@@ -41,7 +41,7 @@ final class Explainer {
     }
 
     /** The transaction must still be as it was when the request was blocked. Holders are listed only {@code inFull}. */
-    Wait explain(PendingWork requester, Placer.Blocked blocked, boolean inFull) {
+    Wait explain(ScheduledWork requester, Placer.Blocked blocked, boolean inFull) {
         Map<CapacityBucket, String> lacks = new LinkedHashMap<>();
         CapacityBucket budget = blocked.budget();
         if (budget == null
@@ -67,7 +67,7 @@ final class Explainer {
 
     /** The work that submitted the requester may be waiting for it, and then never frees what it does not lend. */
     private static Optional<String> originInTheWay(
-            PendingWork requester, Resources need, Map<CapacityBucket, String> lacks) {
+            ScheduledWork requester, Resources need, Map<CapacityBucket, String> lacks) {
         if (requester.demand.origins().isEmpty()) {
             return Optional.empty();
         }
@@ -117,7 +117,7 @@ final class Explainer {
                                 Resources.format(resource, need.get(resource))));
     }
 
-    private Wait ofNodes(PendingWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
+    private Wait ofNodes(ScheduledWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         SortedMap<String, Integer> ruledOut = new TreeMap<>();
         for (NodeCapacity node : state.buckets.nodes.all()) {
             ruledOut.merge(obstacleOn(node, requester, blocked, lacks), 1, Integer::sum);
@@ -143,7 +143,7 @@ final class Explainer {
     }
 
     private String obstacleOn(
-            NodeCapacity node, PendingWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
+            NodeCapacity node, ScheduledWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         boolean driver = blocked.role() == Role.DRIVER;
         String objection = driver
                 ? eligibility.objectionToDriver(requester.demand, node.machine())
@@ -178,7 +178,7 @@ final class Explainer {
                         : bucket.reservation.request().demand().title());
     }
 
-    private static List<Wait.Holder> holders(PendingWork requester, Map<CapacityBucket, String> lacks) {
+    private static List<Wait.Holder> holders(ScheduledWork requester, Map<CapacityBucket, String> lacks) {
         SortedMap<WorkId, List<Allocation>> byWork = new TreeMap<>();
         lacks.forEach((bucket, resource) -> bucket.allocations.all().stream()
                 .filter(allocation -> allocation.share != null

@@ -1,7 +1,7 @@
 package pintail.resourcemanager.round;
 
-import static pintail.resourcemanager.round.PendingWork.CLASS_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.CLASS_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.JOB_LEVEL;
 
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,24 +26,24 @@ final class FairShareQueue {
     private static final class Branch {
         final long precedence;
         final PriorityQueue<Branch> children;
-        PendingWork next;
+        ScheduledWork next;
         double price;
 
-        Branch(long precedence, PriorityQueue<Branch> children, PendingWork next) {
+        Branch(long precedence, PriorityQueue<Branch> children, ScheduledWork next) {
             this.precedence = precedence;
             this.children = children;
             this.next = next;
         }
     }
 
-    FairShareQueue(List<PendingWork> works, Fairness fairness) {
+    FairShareQueue(List<ScheduledWork> works, Fairness fairness) {
         this.fairness = fairness;
         this.classes = branches(works, CLASS_LEVEL);
     }
 
-    private PriorityQueue<Branch> branches(List<PendingWork> works, int level) {
+    private PriorityQueue<Branch> branches(List<ScheduledWork> works, int level) {
         PriorityQueue<Branch> branches = new PriorityQueue<>(CHEAPEST);
-        if (level < PendingWork.LEVELS) {
+        if (level < ScheduledWork.LEVELS) {
             works.stream()
                     .collect(Collectors.groupingBy(
                             work -> work.hierarchy.get(level), LinkedHashMap::new, Collectors.toList()))
@@ -62,13 +62,13 @@ final class FairShareQueue {
     }
 
     /** Gives turns until none is wanted. {@code turn} answers whether its work wants another. */
-    void giveAll(Predicate<PendingWork> turn) {
+    void giveAll(Predicate<ScheduledWork> turn) {
         while (!classes.isEmpty()) {
             give(classes, CLASS_LEVEL, turn);
         }
     }
 
-    private void give(PriorityQueue<Branch> siblings, int level, Predicate<PendingWork> turn) {
+    private void give(PriorityQueue<Branch> siblings, int level, Predicate<ScheduledWork> turn) {
         Branch first = siblings.remove();
         boolean isJob = level == JOB_LEVEL;
         if (!isJob) {

@@ -2,9 +2,9 @@ package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static pintail.resourcemanager.round.PendingWork.CLASS_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.CLASS_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.USER_LEVEL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Fairness {
         this.now = now;
     }
 
-    PlacementRequest request(PendingWork work, @Nullable Resources driver, boolean promised) {
+    PlacementRequest request(ScheduledWork work, @Nullable Resources driver, boolean promised) {
         List<PoolPath> entitledIn = new ArrayList<>();
         for (Pool pool : buckets.guarantors(work.pool())) {
             Resources total = work.nextResources().plus(requireNonNullElse(driver, Resources.NONE));
@@ -53,7 +53,7 @@ final class Fairness {
                 work, work.nextProcesses(), driver, work.belowMinimum(), prices, entitledIn, promised);
     }
 
-    double priceOfNext(PendingWork work, int level) {
+    double priceOfNext(ScheduledWork work, int level) {
         FairShareNode shareNode = work.hierarchy.get(level);
         double before = shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0);
         if (before == 0 || (level == JOB_LEVEL && work.belowMinimum())) {
@@ -67,7 +67,7 @@ final class Fairness {
         return (before + after) / 2 / shareNode.weight;
     }
 
-    private double priceOfLast(PendingWork owner, int level, Resources share) {
+    private double priceOfLast(ScheduledWork owner, int level, Resources share) {
         FairShareNode shareNode = owner.hierarchy.get(level);
         double without = shareNode.holds.shareOf(buckets.capacity(), share, -1);
         if (without == 0
@@ -79,7 +79,7 @@ final class Fairness {
 
     /** Whether the allocation may be disturbed for this request at all, even just to be moved. */
     boolean mayDisturb(PlacementRequest request, Allocation allocation) {
-        PendingWork owner = allocation.owner;
+        ScheduledWork owner = allocation.owner;
         if (request.demand().descendsFrom(allocation.work)) {
             return false;
         }
@@ -140,8 +140,8 @@ final class Fairness {
         if (!mayDisturb(request, allocation)) {
             return false;
         }
-        PendingWork requester = request.work();
-        PendingWork owner = requireNonNull(allocation.owner);
+        ScheduledWork requester = request.work();
+        ScheduledWork owner = requireNonNull(allocation.owner);
         PoolPath theirs = allocation.placement.pool();
         if (yieldsOutright(allocation, request) || request.isEntitledAgainst(allocation)) {
             return true;
@@ -175,8 +175,8 @@ final class Fairness {
      * least invested.
      */
     Comparator<Allocation> victimsFirst() {
-        Comparator<PendingWork> richest = Comparator.comparingInt((PendingWork owner) -> -owner.band());
-        for (int level = 0; level < PendingWork.LEVELS; level++) {
+        Comparator<ScheduledWork> richest = Comparator.comparingInt((ScheduledWork owner) -> -owner.band());
+        for (int level = 0; level < ScheduledWork.LEVELS; level++) {
             int at = level;
             richest = richest.thenComparing(
                     owner -> owner.hierarchy.get(at),

@@ -23,7 +23,7 @@ final class FeasibilityCache {
     }
 
     /** {@code demand} is the work's, or one of its asks. */
-    Optional<Wait> obstacle(PendingWork work, Demand demand) {
+    Optional<Wait> obstacle(ScheduledWork work, Demand demand) {
         return rejection(demand).or(() -> {
             Result last = work.feasibility;
             if (last == null || last.inventoryRevision != inventoryRevision || !last.demand.equals(demand)) {

@@ -124,7 +124,7 @@ final class NodeIndex {
         return tree;
     }
 
-    NodeTiers tiersOf(PendingWork requester, Role role) {
+    NodeTiers tiersOf(ScheduledWork requester, Role role) {
         List<NodeCapacity> all = all();
         Demand demand = requester.demand;
         SchedulingClass schedulingClass = requester.schedulingClass;

@@ -1,8 +1,8 @@
 package pintail.resourcemanager.round;
 
-import static pintail.resourcemanager.round.PendingWork.CLASS_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
-import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.CLASS_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.USER_LEVEL;
 
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +20,7 @@ import pintail.resourcemanager.view.Demand;
  *     stops it
  */
 record PlacementRequest(
-        PendingWork work,
+        ScheduledWork work,
         int processes,
         @Nullable Resources driver,
         boolean belowMinimum,

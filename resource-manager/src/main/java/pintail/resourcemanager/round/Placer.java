@@ -1,7 +1,7 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
-import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.USER_LEVEL;
 
 import java.time.Instant;
 import java.util.HashSet;
@@ -111,7 +111,7 @@ final class Placer {
     }
 
     private Outcome placeAnywhere(PlacementRequest request, Role role) {
-        PendingWork requester = request.work();
+        ScheduledWork requester = request.work();
         Resources least = role == Role.DRIVER
                 ? requireNonNull(request.driver())
                 : requester.demand.needs().each();
@@ -175,12 +175,12 @@ final class Placer {
         return new Blocked(role, wanted, budget, inTheWay);
     }
 
-    CandidateNodes candidatesOf(PendingWork requester, Role role) {
+    CandidateNodes candidatesOf(ScheduledWork requester, Role role) {
         return new CandidateNodes(buckets.nodes, requester, role, now);
     }
 
     /** The same ones in each round, so that a node which is reserved gets the time to empty. */
-    List<NodeCapacity> nodesToReserve(PendingWork requester) {
+    List<NodeCapacity> nodesToReserve(ScheduledWork requester) {
         return candidatesOf(requester, Role.WORKER)
                 .sample(
                         requester.demand.needs().each(),
@@ -190,7 +190,7 @@ final class Placer {
     }
 
     /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */
-    private Stream<NodeCapacity> nodesOfPreemptableUsers(PendingWork requester) {
+    private Stream<NodeCapacity> nodesOfPreemptableUsers(ScheduledWork requester) {
         long turn = draw + transaction.mark();
         return Stream.concat(
                         Stream.of(requester.hierarchy.get(USER_LEVEL)),
@@ -199,7 +199,7 @@ final class Placer {
                 .flatMap(allocation -> buckets.nodes.capacityOf(allocation.placement.node()).stream());
     }
 
-    Resources needOn(PendingWork requester, NodeCapacity candidate) {
+    Resources needOn(ScheduledWork requester, NodeCapacity candidate) {
         Resources each = requester.demand.needs().each();
         return requester.takesWholeNodes() && settings.onNode(each).fitsIn(candidate.total())
                 ? settings.wholeNode(candidate.total(), each)
@@ -228,14 +228,14 @@ final class Placer {
 
     private static Placement placement(
             PlacementRequest request, Role role, NodeCapacity candidate, Resources need, List<Placement.Loan> loans) {
-        PendingWork requester = request.work();
+        ScheduledWork requester = request.work();
         return new Placement(
                 role, candidate.name(), need, requester.pool(), role == Role.WORKER && requester.preemptable(), loans);
     }
 
     /** Takes the place, or else changes nothing and notes the bucket that was in the way. */
     private Optional<Outcome> accept(PlacementRequest request, Placement placement, Set<CapacityBucket> inTheWay) {
-        PendingWork requester = request.work();
+        ScheduledWork requester = request.work();
         Resources need = placement.resources();
         List<CapacityBucket> charged = buckets.of(requester.demand.user(), placement);
         Allocation allocation = new Allocation(requester, placement, charged);
@@ -249,7 +249,7 @@ final class Placer {
                                 : need.minus(BorrowedCpus.credit(allocation, bucket, other -> true))))
                 .findFirst();
         if (obstacle.isEmpty()) {
-            boolean free = transaction.take(requester, placement);
+            boolean free = transaction.allocate(requester, placement);
             obstacle = charged.stream()
                     .filter(bucket -> (!reservations.admitsNewest(bucket) && !request.ignoresReservations())
                             || (!free && !bucket.awaited.isEmpty() && !evictor.preemptAwaited(request, bucket, need)))

@@ -58,7 +58,7 @@ public final class SchedulerState {
     long rounds;
 
     private final BlockedWorkIndex blockedWork;
-    private final Map<WorkId, PendingWork> works = new HashMap<>();
+    private final Map<WorkId, ScheduledWork> works = new HashMap<>();
     private final Map<ShareId, Allocation> allocations = new HashMap<>();
     private final Map<List<String>, FairShareNode> fairShareNodes = new HashMap<>();
 
@@ -120,7 +120,7 @@ public final class SchedulerState {
     }
 
     private void follow(WorkId work) {
-        PendingWork old = works.get(work);
+        ScheduledWork old = works.get(work);
         Demand demand = view.demand(work).orElse(null);
         if (old != null
                 && demand != null
@@ -140,7 +140,7 @@ public final class SchedulerState {
             buckets.allotments.remove(old);
         }
         if (demand != null) {
-            PendingWork scheduled = workFor(demand);
+            ScheduledWork scheduled = workFor(demand);
             works.put(work, scheduled);
             buckets.allotments.add(scheduled);
             blockedWork.wake(scheduled);
@@ -156,13 +156,13 @@ public final class SchedulerState {
         }
     }
 
-    private PendingWork workFor(Demand demand) {
+    private ScheduledWork workFor(Demand demand) {
         SchedulingClass schedulingClass = view.policy()
                 .classes()
                 .find(demand.position().schedulingClass())
                 .orElse(NO_CLASS);
         PoolPolicy policy = PoolPolicy.of(buckets.lineage(demand.position().pool()));
-        return new PendingWork(
+        return new ScheduledWork(
                 demand,
                 schedulingClass,
                 policy,
@@ -177,7 +177,7 @@ public final class SchedulerState {
 
     private void follow(ShareId id) {
         Share share = view.share(id).orElse(null);
-        PendingWork owner = works.get(id.work());
+        ScheduledWork owner = works.get(id.work());
         Allocation old = allocations.get(id);
         if (old != null && share != null && old.owner == owner && !share.movedSince(requireNonNull(old.share))) {
             if (owner != null && share.activity().differsInKindFrom(old.activity())) {
@@ -213,7 +213,7 @@ public final class SchedulerState {
         }
     }
 
-    private List<BlockingCondition> wantedBy(PendingWork scheduled) {
+    private List<BlockingCondition> wantedBy(ScheduledWork scheduled) {
         List<BlockingCondition> conditions = new ArrayList<>(
                 buckets.budgets(scheduled.demand.user(), scheduled.pool(), Role.WORKER, scheduled.preemptable()));
         conditions.add(BlockingCondition.Common.NODES);
@@ -223,7 +223,7 @@ public final class SchedulerState {
         return conditions;
     }
 
-    Optional<PendingWork> work(WorkId work) {
+    Optional<ScheduledWork> work(WorkId work) {
         return Optional.ofNullable(works.get(work));
     }
 
@@ -249,7 +249,7 @@ public final class SchedulerState {
                 round::request,
                 Optional.ofNullable(explained).flatMap(this::work));
         while (true) {
-            List<PendingWork> selected = selection.selected();
+            List<ScheduledWork> selected = selection.selected();
             Outcome outcome = round.run(selected, owed);
             if (selection.widen(round)) {
                 round = new SchedulingRound(this, history, now, explained);
@@ -263,9 +263,9 @@ public final class SchedulerState {
         }
     }
 
-    private void reindex(List<PendingWork> selected, SchedulingRound round) {
+    private void reindex(List<ScheduledWork> selected, SchedulingRound round) {
         rounds++;
-        for (PendingWork scheduled : selected) {
+        for (ScheduledWork scheduled : selected) {
             Optional<BlockingCondition> condition = round.conditionOf(scheduled);
             // A backfill reservation lasts one round, so its holder must be selected to the next.
             if (round.needsNextRound(scheduled)

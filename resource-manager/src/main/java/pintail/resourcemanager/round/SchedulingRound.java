@@ -1,6 +1,6 @@
 package pintail.resourcemanager.round;
 
-import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.ScheduledWork.JOB_LEVEL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,17 +56,17 @@ final class SchedulingRound {
 
     private final List<Plan.Grant> grants = new ArrayList<>();
     private final SortedMap<WorkId, Wait> waits = new TreeMap<>();
-    private final Set<PendingWork> paused = new HashSet<>();
-    private final Map<PendingWork, BlockingCondition> blocked = new HashMap<>();
-    private final Set<PendingWork> served = new HashSet<>();
-    private final Set<PendingWork> promised = new HashSet<>();
+    private final Set<ScheduledWork> paused = new HashSet<>();
+    private final Map<ScheduledWork, BlockingCondition> blocked = new HashMap<>();
+    private final Set<ScheduledWork> served = new HashSet<>();
+    private final Set<ScheduledWork> promised = new HashSet<>();
 
     /** Those whose turn had not come when the round was full. */
-    private final Set<PendingWork> unreached = new HashSet<>();
+    private final Set<ScheduledWork> unreached = new HashSet<>();
 
-    private final Set<PendingWork> victims = new LinkedHashSet<>();
+    private final Set<ScheduledWork> victims = new LinkedHashSet<>();
     private final List<Promise> owed = new ArrayList<>();
-    private Set<PendingWork> holders = Set.of();
+    private Set<ScheduledWork> holders = Set.of();
     private int allowed;
     private int granted;
     private int promises;
@@ -88,7 +88,7 @@ final class SchedulingRound {
     }
 
     /** Leaves the state as it found it. {@code owedBefore} is from the last round's outcome. */
-    SchedulerState.Outcome run(List<PendingWork> selected, List<Promise> owedBefore) {
+    SchedulerState.Outcome run(List<ScheduledWork> selected, List<Promise> owedBefore) {
         allowed = Math.min(MAX_GRANTS, Math.max(DEFAULT_GRANTS, selected.size()));
         try {
             giveTurns(selected, owedBefore);
@@ -101,33 +101,33 @@ final class SchedulingRound {
                     owed,
                     selected.stream()
                             .filter(scheduled -> served.contains(scheduled) || !unreached.contains(scheduled))
-                            .map(PendingWork::id)
+                            .map(ScheduledWork::id)
                             .toList());
         } finally {
             transaction.rollBackTo(0);
             holders = reservations.releaseAll();
-            selected.forEach(PendingWork::reset);
+            selected.forEach(ScheduledWork::reset);
         }
     }
 
-    Set<PendingWork> victims() {
+    Set<ScheduledWork> victims() {
         return victims;
     }
 
-    boolean heldRoomFor(PendingWork scheduled) {
+    boolean heldRoomFor(ScheduledWork scheduled) {
         return holders.contains(scheduled);
     }
 
-    boolean hasServed(PendingWork scheduled) {
+    boolean hasServed(ScheduledWork scheduled) {
         return served.contains(scheduled);
     }
 
-    Optional<BlockingCondition> conditionOf(PendingWork scheduled) {
+    Optional<BlockingCondition> conditionOf(ScheduledWork scheduled) {
         return Optional.ofNullable(blocked.get(scheduled));
     }
 
     /** Whether it needs the next round too, whatever changes. */
-    boolean needsNextRound(PendingWork scheduled) {
+    boolean needsNextRound(ScheduledWork scheduled) {
         return served.contains(scheduled)
                 || unreached.contains(scheduled)
                 || victims.contains(scheduled)
@@ -140,13 +140,13 @@ final class SchedulingRound {
                         .isPresent();
     }
 
-    double priceOf(PendingWork scheduled) {
+    double priceOf(ScheduledWork scheduled) {
         return fairness.priceOfNext(scheduled, JOB_LEVEL);
     }
 
-    private void giveTurns(List<PendingWork> selected, List<Promise> owedBefore) {
-        NavigableMap<Integer, List<PendingWork>> bands = new TreeMap<>();
-        for (PendingWork scheduled : selected) {
+    private void giveTurns(List<ScheduledWork> selected, List<Promise> owedBefore) {
+        NavigableMap<Integer, List<ScheduledWork>> bands = new TreeMap<>();
+        for (ScheduledWork scheduled : selected) {
             scheduled.demand.backoff().pauseAt(now).ifPresent(pause -> {
                 paused.add(scheduled);
                 block(scheduled, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
@@ -190,8 +190,8 @@ final class SchedulingRound {
     /**
      * Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them.
      */
-    private void replaceDriver(PendingWork job) {
-        for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream())) {
+    private void replaceDriver(ScheduledWork job) {
+        for (Allocation allocation : ScheduledWork.byInvestment(job.allocations.stream())) {
             if (allocation.leaving) {
                 continue;
             }
@@ -204,7 +204,7 @@ final class SchedulingRound {
         }
     }
 
-    private boolean placeDriver(PendingWork job) {
+    private boolean placeDriver(ScheduledWork job) {
         if (!(placer.place(request(job), Role.DRIVER) instanceof Placer.Placed driver)) {
             return false;
         }
@@ -218,11 +218,11 @@ final class SchedulingRound {
         return true;
     }
 
-    PlacementRequest request(PendingWork scheduled) {
+    PlacementRequest request(ScheduledWork scheduled) {
         return fairness.request(scheduled, scheduled.driverWanted(), false);
     }
 
-    private boolean wantsMore(PendingWork scheduled) {
+    private boolean wantsMore(ScheduledWork scheduled) {
         Demand.ProcessCounts counts = scheduled.demand.counts();
         if (blocked.containsKey(scheduled)
                 || (scheduled.demand.isFramework() && !scheduled.hasAsk())
@@ -264,12 +264,12 @@ final class SchedulingRound {
         return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
     }
 
-    private boolean block(PendingWork scheduled, Wait wait) {
+    private boolean block(ScheduledWork scheduled, Wait wait) {
         return block(scheduled, wait, BlockingCondition.Common.ITSELF);
     }
 
     /** Returns false, for callers that say whether the work goes on. A promise's reason stands. */
-    private boolean block(PendingWork scheduled, Wait wait, BlockingCondition condition) {
+    private boolean block(ScheduledWork scheduled, Wait wait, BlockingCondition condition) {
         blocked.putIfAbsent(scheduled, condition);
         waits.putIfAbsent(scheduled.id(), wait);
         return false;
@@ -285,14 +285,14 @@ final class SchedulingRound {
     }
 
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
-    private void keepPromise(PendingWork scheduled) {
+    private void keepPromise(ScheduledWork scheduled) {
         int mark = transaction.mark();
         if (wantsMore(scheduled) && serve(fairness.request(scheduled, scheduled.driverWanted(), true)) != null) {
             transaction.rollBackTo(mark);
         }
     }
 
-    private boolean takeTurn(PendingWork scheduled, int minEntitlement) {
+    private boolean takeTurn(ScheduledWork scheduled, int minEntitlement) {
         if (!wantsMore(scheduled)) {
             return false;
         }
@@ -356,7 +356,7 @@ final class SchedulingRound {
     }
 
     /** A driver need not wait for its job's room to be vacated, but no job process starts without one. */
-    private void grantOrPromise(PendingWork scheduled, List<Placer.Placed> workers, Placer.@Nullable Placed driver) {
+    private void grantOrPromise(ScheduledWork scheduled, List<Placer.Placed> workers, Placer.@Nullable Placed driver) {
         List<Placement> given = new ArrayList<>();
         if (driver != null && driver.free()) {
             given.add(driver.placement());
@@ -383,7 +383,7 @@ final class SchedulingRound {
     }
 
     /** Keeps the room for the next round. If it is free already, the job only waits for its processes to initialize. */
-    private void promise(PendingWork scheduled, Stream<Placer.Placed> places, boolean roomIsFree) {
+    private void promise(ScheduledWork scheduled, Stream<Placer.Placed> places, boolean roomIsFree) {
         Optional<Allocation> awaited =
                 places.flatMap(placed -> Stream.ofNullable(placed.awaited())).findFirst();
         owed.add(new Promise(

@@ -20,11 +20,11 @@ final class Shrinker {
         this.eligibility = eligibility;
     }
 
-    void shrink(PendingWork job) {
+    void shrink(ScheduledWork job) {
         job.unchecked.removeIf(allocation -> allocation.leaving
                 || !allocation.placement.preemptable()
                 || (objection(job, allocation) == null && mischarge(job, allocation) == null));
-        for (Allocation allocation : PendingWork.byInvestment(job.unchecked.stream())) {
+        for (Allocation allocation : ScheduledWork.byInvestment(job.unchecked.stream())) {
             String objection = objection(job, allocation);
             if (objection == null) {
                 transaction.retire(allocation, Plan.Cause.MISPLACED, requireNonNull(mischarge(job, allocation)));
@@ -37,7 +37,7 @@ final class Shrinker {
         if (!over && (job.held <= counts.usable() || counts.mayGrow())) {
             return;
         }
-        for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream()
+        for (Allocation allocation : ScheduledWork.byInvestment(job.allocations.stream()
                 .filter(allocation -> over || allocation.activity().idle()))) {
             if (!allocation.leaving && job.held > counts.limit()) {
                 transaction.release(
@@ -54,14 +54,14 @@ final class Shrinker {
     }
 
     /** Why the share is charged to the wrong budgets, or null. That is no reason to interrupt its items. */
-    private static @Nullable String mischarge(PendingWork job, Allocation allocation) {
+    private static @Nullable String mischarge(ScheduledWork job, Allocation allocation) {
         if (!allocation.placement.pool().equals(job.pool())) {
             return "its job moved to pool " + job.pool();
         }
         return job.preemptable() ? null : "its job changed, and is in class " + job.schedulingClass.name();
     }
 
-    private @Nullable String objection(PendingWork job, Allocation allocation) {
+    private @Nullable String objection(ScheduledWork job, Allocation allocation) {
         return buckets.nodes
                 .capacityOf(allocation.placement.node())
                 .map(node -> eligibility.objection(job.demand, job.schedulingClass, node.machine()))

@@ -46,12 +46,12 @@ final class SpareOffers {
         this.settings = settings;
     }
 
-    List<Plan.Grant> offerTo(List<PendingWork> band, int most) {
+    List<Plan.Grant> offerTo(List<ScheduledWork> band, int most) {
         List<Plan.Grant> grants = new ArrayList<>();
-        Map<PendingWork, Set<NodeName>> seen = new HashMap<>();
-        List<PendingWork> takers = new ArrayList<>();
-        List<PendingWork> decliners = new ArrayList<>();
-        for (PendingWork work : band) {
+        Map<ScheduledWork, Set<NodeName>> seen = new HashMap<>();
+        List<ScheduledWork> takers = new ArrayList<>();
+        List<ScheduledWork> decliners = new ArrayList<>();
+        for (ScheduledWork work : band) {
             if (work.turnToSpare()) {
                 work.allocations.stream()
                         .filter(allocation -> allocation.spare() && !allocation.leaving)
@@ -60,7 +60,7 @@ final class SpareOffers {
                 (work.ask().declined() == null ? takers : decliners).add(work);
             }
         }
-        Predicate<PendingWork> turn = work -> {
+        Predicate<ScheduledWork> turn = work -> {
             Optional<Plan.Grant> grant = grants.size() < most
                     ? offerOne(work, seen.computeIfAbsent(work, first -> new HashSet<>()))
                     : Optional.empty();
@@ -75,7 +75,7 @@ final class SpareOffers {
         return grants;
     }
 
-    private Optional<Plan.Grant> offerOne(PendingWork work, Set<NodeName> seen) {
+    private Optional<Plan.Grant> offerOne(ScheduledWork work, Set<NodeName> seen) {
         Ask ask = work.ask();
         Resources least = ask.needs().each();
         List<CapacityBucket> budgets =
@@ -97,7 +97,7 @@ final class SpareOffers {
                     Placement placement =
                             new Placement(Role.WORKER, node.name(), free.apply(node), work.pool(), work.preemptable());
                     seen.add(node.name());
-                    transaction.take(work, placement);
+                    transaction.allocate(work, placement);
                     work.servedOnce();
                     return new Plan.Grant(work.id(), List.of(placement), ask.key());
                 });

@@ -19,7 +19,7 @@ import pintail.protocol.units.Sizes;
  * Passes the end of every run to the {@link ItemQueue}, but holds back the failures of a job that needs services until it is known whether a service was down when they ran. An
  * item fails before anyone knows that a service has, and the failure costs no try if the service was to blame.
  */
-final class DeferredFailures {
+final class ResultHandler {
     static final int MAX_FREE_RUNS = 20;
     static final int MAX_HELD = 10_000;
     static final long MAX_WEIGHT = 8 * Sizes.MIB;
@@ -56,7 +56,7 @@ final class DeferredFailures {
     private long weight;
     private boolean anyAnswered;
 
-    DeferredFailures(ItemQueue queue, LongSupplier nextLease, LongSupplier lastReport) {
+    ResultHandler(ItemQueue queue, LongSupplier nextLease, LongSupplier lastReport) {
         this.queue = queue;
         this.nextLease = nextLease;
         this.lastReport = lastReport;

@@ -31,7 +31,7 @@ import pintail.protocol.work.WorkerExitCode;
 import pintail.uima.Frame;
 
 /** The user's JVM beside a job process, which all its pipelines share. Any end of that JVM ends the process too. */
-public final class WorkerUserJvm {
+public final class JobProcessUserJvm {
     private static final long POLL_MILLIS = 50;
 
     /** One for each pipeline. Here a GONE frame says why the JVM died, or nothing if it ended with this process. */
@@ -54,7 +54,7 @@ public final class WorkerUserJvm {
     private volatile String destroyFailure = "it was cut short";
 
     /** Refuses a JVM that cannot be started. */
-    public WorkerUserJvm(JobStartupConfig config, UimaJob job, LeaseQueue leaseQueue, ProcessLog log) {
+    public JobProcessUserJvm(JobStartupConfig config, UimaJob job, LeaseQueue leaseQueue, ProcessLog log) {
         this.job = job;
         this.leaseQueue = leaseQueue;
         int pipelines = config.spec().pipelines();
@@ -67,11 +67,11 @@ public final class WorkerUserJvm {
                 job.processCommand(UserJvmProcess.lib(), pipelines),
                 new ProgramLauncher(config.context()),
                 log,
-                this::take);
+                this::onFrame);
         started.complete(jvm);
     }
 
-    private void take(Frame frame) throws InterruptedException {
+    private void onFrame(Frame frame) throws InterruptedException {
         switch (frame.kind()) {
             case HELLO -> greeted = true;
             case FATAL -> over(frame.text(0));

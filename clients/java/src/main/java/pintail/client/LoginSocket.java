@@ -19,11 +19,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Gets a token from the Unix socket of a head or an agent, which identifies a local user by their peer credentials. */
-final class AdmissionSocket {
+final class LoginSocket {
     /** The kernel allows 107 bytes, and the JDK a little less. */
     private static final int MAX_PATH_LENGTH = 100;
 
-    private AdmissionSocket() {}
+    private LoginSocket() {}
 
     static Credentials read(Path socket, Duration timeout) throws IOException {
         if (socket.toString().getBytes(UTF_8).length <= MAX_PATH_LENGTH) {

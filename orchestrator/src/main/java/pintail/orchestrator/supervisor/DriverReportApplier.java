@@ -18,7 +18,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Share;
 
 /** Applies drivers' reports on their jobs to the OR map. */
-public final class DriverReports {
+public final class DriverReportApplier {
     /** A driver runs as its user, so what it says is bounded before it is stored. */
     private static final int MAX_REASON_LENGTH = 2000;
 
@@ -26,12 +26,12 @@ public final class DriverReports {
 
     private final FailurePolicy failurePolicy;
 
-    public DriverReports(StateAccounting accounting, FailurePolicy failurePolicy) {
+    public DriverReportApplier(StateAccounting accounting, FailurePolicy failurePolicy) {
         this.failurePolicy = failurePolicy;
         this.accounting = accounting;
     }
 
-    public void take(OrMap map, DriverReport report) {
+    public void apply(OrMap map, DriverReport report) {
         WorkProcess driver = map.find(report.driver()).orElse(null);
         if (driver == null || driver.role() != Role.DRIVER || !driver.live()) {
             return;
@@ -46,12 +46,12 @@ public final class DriverReports {
             return;
         }
         WorkStatus status = work.status().withProgress(work.status().progress().after(report));
-        map.note(work.with(
+        map.putUnsaved(work.with(
                 report.counts().finished() > accepted
                         ? status.with(status.failures().afterResult())
                         : status));
         update(map, driver, new Share.Activity(true, 0, 0));
-        report.processes().forEach(progress -> take(map, work.id(), progress));
+        report.processes().forEach(progress -> apply(map, work.id(), progress));
         accounting.advance(map, work.id());
         if (report.outcome() != null) {
             accounting.end(map, work.id(), outcome(work, report.outcome()));
@@ -75,7 +75,7 @@ public final class DriverReports {
                                         driver.node()));
     }
 
-    private void take(OrMap map, WorkId job, DriverReport.Progress progress) {
+    private void apply(OrMap map, WorkId job, DriverReport.Progress progress) {
         WorkProcess process = map.find(new ShareId(job, progress.number())).orElse(null);
         if (process == null || !process.live() || process.role() != Role.WORKER) {
             return;
@@ -103,7 +103,7 @@ public final class DriverReports {
             map.put(process.with(activity).after(ProcessLifecycle.Event.READY));
             failurePolicy.initialized(map, process);
         } else if (!activity.equals(process.activity())) {
-            map.note(process.with(activity));
+            map.putUnsaved(process.with(activity));
         }
     }
 

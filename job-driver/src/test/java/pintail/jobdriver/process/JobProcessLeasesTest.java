@@ -16,10 +16,10 @@ import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.items.Slice;
 
-class WorkerLeaseStateTest {
+class JobProcessLeasesTest {
     private long now;
     private long granted;
-    private final WorkerLeaseState leaseState = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), 1, 1);
+    private final JobProcessLeases leaseState = new JobProcessLeases(() -> Instant.ofEpochMilli(now), 1, 1);
 
     private void grant(int count) {
         List<Lease> leases = LongStream.range(granted, granted + count)

@@ -21,7 +21,7 @@ import pintail.protocol.job.JobMembership;
 import pintail.protocol.units.Sizes;
 
 /** The driver's state for one job process: the leases that it holds, and the messages to and from it. */
-final class WorkerConnection implements JobProcessHandle {
+final class JobProcessConnection implements JobProcessHandle {
     private static final long ITEM_WEIGHT = Sizes.MIB;
     private static final long ITEM_WEIGHT_PER_PIPELINE = 256 * Sizes.KIB;
 
@@ -39,7 +39,7 @@ final class WorkerConnection implements JobProcessHandle {
     private boolean owedAnswer;
     private boolean dismissed;
 
-    WorkerConnection(int number, int pipelines) {
+    JobProcessConnection(int number, int pipelines) {
         this.number = number;
         weightLimit = ITEM_WEIGHT + pipelines * ITEM_WEIGHT_PER_PIPELINE;
     }
@@ -48,7 +48,7 @@ final class WorkerConnection implements JobProcessHandle {
      * The report's new events. A process that still follows an earlier driver only gets a reply, which tells it of this
      * one.
      */
-    List<LeaseEvent> take(ProcessReport report, int driver, long now) {
+    List<LeaseEvent> newEvents(ProcessReport report, int driver, long now) {
         owedAnswer = true;
         if (report.version() > version) {
             version = report.version();

@@ -23,7 +23,7 @@ import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
 /** Applies agents' reports on their nodes and shares to the OR map. */
-public final class AgentReports {
+public final class AgentReportApplier {
 
     /** Bounds the record of a job that runs for weeks and is preempted all along. */
     private static final int MAX_ENDED_PROCESSES = 1000;
@@ -32,7 +32,7 @@ public final class AgentReports {
     private final HostSupervisor hosts;
     private final FailurePolicy failurePolicy;
 
-    public AgentReports(StateAccounting accounting, HostSupervisor hosts, FailurePolicy failurePolicy) {
+    public AgentReportApplier(StateAccounting accounting, HostSupervisor hosts, FailurePolicy failurePolicy) {
         this.accounting = accounting;
         this.hosts = hosts;
         this.failurePolicy = failurePolicy;
@@ -63,13 +63,13 @@ public final class AgentReports {
                                         .isEmpty()));
     }
 
-    public void take(OrMap map, NodeName node, NodeReport report) {
+    public void apply(OrMap map, NodeName node, NodeReport report) {
         SchedulerNode latest = reported(map, node, report);
         if (!map.find(node).equals(Optional.of(latest))) {
             map.put(latest);
         }
         report.shares()
-                .forEach(status -> changedProcess(map, node, status).ifPresent(process -> take(map, process, status)));
+                .forEach(status -> changedProcess(map, node, status).ifPresent(process -> apply(map, process, status)));
     }
 
     /** Marks a node down and gives up its shares. If it returns, its agent kills them. */
@@ -81,7 +81,7 @@ public final class AgentReports {
             if (!process.live()) {
                 continue;
             }
-            take(
+            apply(
                     map,
                     process,
                     new ShareStatus(
@@ -93,7 +93,7 @@ public final class AgentReports {
         }
     }
 
-    private void take(OrMap map, WorkProcess known, ShareStatus status) {
+    private void apply(OrMap map, WorkProcess known, ShareStatus status) {
         Work work = map.get(known.id().work());
         if (status.logDirectory() != null && work.folder().isEmpty()) {
             map.put(work.with(work.status().withLogDirectory(status.logDirectory())));
@@ -110,7 +110,7 @@ public final class AgentReports {
         }
         if (end == null && work.workload().hasDriver() && process.role() == Role.WORKER) {
             // Its agent has it on record and repeats it, and the row is written anyway once the process is ready.
-            map.note(process);
+            map.putUnsaved(process);
         } else {
             map.put(process);
         }

@@ -29,13 +29,13 @@ import pintail.resourcemanager.view.ProcessNeeds;
  * Applies the resource manager's plans to the OR map, and checks each grant again, since a plan is made from an older
  * map.
  */
-public final class PlanReports {
+public final class PlanApplier {
     private final StateAccounting accounting;
     private final CgroupSupervisor cgroups;
     private final ShareOrder.Stop drain;
     private final SchedulerSettings schedulerSettings;
 
-    public PlanReports(StateAccounting accounting, CgroupSupervisor cgroups, Settings settings) {
+    public PlanApplier(StateAccounting accounting, CgroupSupervisor cgroups, Settings settings) {
         this.accounting = accounting;
         this.cgroups = cgroups;
         this.schedulerSettings = SchedulerSettings.of(settings);
@@ -43,7 +43,7 @@ public final class PlanReports {
     }
 
     /** A reason in {@code plan.waits()} replaces the work's earlier one, and an empty one clears it. */
-    public void take(OrMap map, ProposedPlan proposedPlan) {
+    public void apply(OrMap map, ProposedPlan proposedPlan) {
         // A commit that failed may be on disk after all, and the planner would then be granting the same shares again.
         if (proposedPlan.loadedAt() != map.loadedAt()) {
             return;
@@ -70,7 +70,8 @@ public final class PlanReports {
         plan.waits()
                 .forEach((id, wait) -> map.find(id)
                         .filter(Work::active)
-                        .ifPresent(work -> map.note(work.with(work.status().withWaiting(wait.reason())))));
+                        .ifPresent(
+                                work -> map.putUnsaved(work.with(work.status().withWaiting(wait.reason())))));
     }
 
     /** The framework may have changed its ask since the plan was made. */

@@ -20,11 +20,11 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemSource;
 
-class DeferredFailuresTest {
+class ResultHandlerTest {
     private static final long FIRST_LEASE = 1000;
     private static final ItemCounts UNTOUCHED = new ItemCounts(20_000L, 0, 0, 0, 0);
 
-    private static final WorkerConnection PROCESS = new WorkerConnection(2, 1);
+    private static final JobProcessConnection PROCESS = new JobProcessConnection(2, 1);
 
     static {
         PROCESS.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.MemberState.ACTIVE, ""));
@@ -40,7 +40,7 @@ class DeferredFailuresTest {
     private long lastReport;
     private long epoch = 1;
     private long disturbances;
-    private final DeferredFailures deferredFailures = new DeferredFailures(queue, () -> nextLease, () -> lastReport);
+    private final ResultHandler results = new ResultHandler(queue, () -> nextLease, () -> lastReport);
 
     @BeforeEach
     void begin() throws IOException {
@@ -49,10 +49,9 @@ class DeferredFailuresTest {
     }
 
     private void observe(long acknowledged, JobMembership.Services services) throws IOException {
-        deferredFailures.observe(
-                new JobMembership(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services, null), epoch);
-        while (deferredFailures.anyDecided()) {
-            deferredFailures.settleOne();
+        results.observe(new JobMembership(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services, null), epoch);
+        while (results.anyDecided()) {
+            results.settleOne();
         }
     }
 
@@ -73,7 +72,7 @@ class DeferredFailuresTest {
     }
 
     private void fail(Lease lease, String error) throws IOException {
-        deferredFailures.finished(lease.item(), PROCESS, LeaseEvent.Finished.failure(lease, 1, error, 1));
+        results.finished(lease.item(), PROCESS, LeaseEvent.Finished.failure(lease, 1, error, 1));
     }
 
     @Test
@@ -86,7 +85,7 @@ class DeferredFailuresTest {
 
         rounds(50, 9);
         assertThat(queue.counts().failed()).isOne();
-        assertThat(deferredFailures.isEmpty()).isTrue();
+        assertThat(results.isEmpty()).isTrue();
     }
 
     @Test
@@ -115,7 +114,7 @@ class DeferredFailuresTest {
     void aDisturbanceExcusesTheLeasesBeforeItAndNoLaterOne() throws IOException {
         Lease died = grant();
         Lease stillRunning = grant();
-        deferredFailures.died(died.item(), Fixtures.NODE, new LeaseEvent.Died(died.id(), "", 1));
+        results.died(died.item(), Fixtures.NODE, new LeaseEvent.Died(died.id(), "", 1));
         rounds(1, 1);
         disturbances++;
         rounds(9, 9);
@@ -133,11 +132,11 @@ class DeferredFailuresTest {
     void anOutageStopsDispatchAndExcuses() throws IOException {
         fail(grant(), "");
         observe(lastReport, services(false, 0, 0));
-        assertThat(deferredFailures.allowDispatch()).isFalse();
+        assertThat(results.allowDispatch()).isFalse();
         assertThat(queue.counts().preempted()).isOne();
 
         rounds(1, 1);
-        assertThat(deferredFailures.allowDispatch()).isTrue();
+        assertThat(results.allowDispatch()).isTrue();
     }
 
     @Test
@@ -149,7 +148,7 @@ class DeferredFailuresTest {
 
     @Test
     void anItemThatUpsetsTheServiceFailsInTheEnd() throws IOException {
-        for (int run = 0; run <= DeferredFailures.MAX_FREE_RUNS; run++) {
+        for (int run = 0; run <= ResultHandler.MAX_FREE_RUNS; run++) {
             Lease lease = grant();
             assertThat(lease.item().index()).isZero();
             fail(lease, "");
@@ -163,14 +162,14 @@ class DeferredFailuresTest {
     @ParameterizedTest
     @CsvSource({"0,10000", "1048576,8"})
     void dispatchWaitsWhileTheHeldFailuresAreTooManyOrTooLarge(int size, int most) throws IOException {
-        while (deferredFailures.allowDispatch()) {
+        while (results.allowDispatch()) {
             fail(grant(), "x".repeat(size));
         }
         rounds(0, 0);
         rounds(2, 2);
 
         assertThat(queue.counts().failed()).isEqualTo(most);
-        assertThat(deferredFailures.allowDispatch()).isTrue();
+        assertThat(results.allowDispatch()).isTrue();
     }
 
     @Test

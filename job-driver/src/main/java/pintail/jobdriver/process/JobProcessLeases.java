@@ -23,7 +23,7 @@ import pintail.protocol.items.Slice;
 import pintail.protocol.units.Sizes;
 
 /** A job process's side of the protocol with its driver, for one thread at a time. It runs and sends nothing itself. */
-public final class WorkerLeaseState {
+public final class JobProcessLeases {
     /** Over this, nothing new starts until the driver has caught up. */
     private static final long UNACKNOWLEDGED_WEIGHT = 4 * Sizes.MIB;
 
@@ -57,7 +57,7 @@ public final class WorkerLeaseState {
     private boolean draining;
     private @Nullable String initializationFailure;
 
-    public WorkerLeaseState(InstantSource clock, int pipelines, int batch) {
+    public JobProcessLeases(InstantSource clock, int pipelines, int batch) {
         this.clock = clock;
         prefetch = new PrefetchSizer(pipelines, batch);
         unreadyPipelines = pipelines;

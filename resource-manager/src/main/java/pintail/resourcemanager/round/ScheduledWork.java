@@ -18,7 +18,7 @@ import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
 /** A work that is waiting or running, as a round sees it: its {@link Demand}, and the allocations that it holds. */
-final class PendingWork {
+final class ScheduledWork {
     // The levels of its hierarchy.
     static final int CLASS_LEVEL = 0;
     static final int USER_LEVEL = 1;
@@ -60,7 +60,7 @@ final class PendingWork {
     /** What is left of a framework's asks, the one whose turn it is first. */
     private final Deque<Ask> asks = new ArrayDeque<>();
 
-    PendingWork(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<FairShareNode> hierarchy) {
+    ScheduledWork(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<FairShareNode> hierarchy) {
         this.fullDemand = demand;
         this.demand = demand;
         this.schedulingClass = schedulingClass;
