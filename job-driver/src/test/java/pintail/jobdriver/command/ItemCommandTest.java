@@ -104,6 +104,8 @@ class ItemCommandTest {
                 Arguments.of("let i=1; read -r x <<< {}; export y={}; printf '<%s>' \"$y\"", "<@>"),
                 Arguments.of("printf '<%s>' ${none:-a #}{} \"${none:-\"{}\"}\"", "<a><#@><@>"),
                 Arguments.of("printf '<%s>' `: # it's`{}", "<@>"),
+                Arguments.of("f() { printf '<%s>' \"${1#*#}\"; }; f <(:)#{}", "<@>"),
+                Arguments.of("(:)# it's a comment\nprintf '<%s>' {}", "<@>"),
                 Arguments.of("printf '<%s>'; # the end", "<@>"));
     }
 

@@ -134,8 +134,11 @@ public final class ShellLexer {
         int cases = 0;
         int listAt = -1;
         boolean wordStart = true;
+        // By depth, the parentheses that belong to a word, as in <(x). A # right after one starts no comment.
+        BitSet ofWord = new BitSet();
         while (at < limit) {
             int start = at;
+            boolean closesInWord = false;
             char next = text.charAt(at);
             if (next == closer && (closer != ')' || parentheses + cases == 0)) {
                 at++;
@@ -159,6 +162,11 @@ public final class ShellLexer {
                 lastWordEnd = at;
             } else if (next == '(' || next == ')') {
                 listAt = text.startsWith("=(", at - 1) && listAt < 0 ? parentheses : listAt;
+                if (next == '(') {
+                    ofWord.set(parentheses, at > 0 && "<>=".indexOf(text.charAt(at - 1)) >= 0);
+                } else {
+                    closesInWord = parentheses > 0 && ofWord.get(parentheses - 1);
+                }
                 // The patterns of a case end in a parenthesis that closes nothing.
                 parentheses += next == '(' ? 1 : parentheses > 0 ? -1 : 0;
                 commandStart = lastWordEnd = ++at;
@@ -170,7 +178,7 @@ public final class ShellLexer {
                 wordPart();
                 lastWordEnd = at;
             }
-            wordStart = at == commandStart || next == ' ' || next == '\t';
+            wordStart = (at == commandStart && !closesInWord) || next == ' ' || next == '\t';
             add(words, start, listAt >= 0);
             listAt = parentheses <= listAt ? -1 : listAt;
         }
