@@ -35,7 +35,6 @@ public final class CgroupSupervisor {
     private final InstantSource clock;
 
     public CgroupSupervisor(Settings settings, InstantSource clock) {
-
         this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
         this.logBytes = settings.size(Setting.SHARE_LOG);
@@ -73,7 +72,6 @@ public final class CgroupSupervisor {
     }
 
     public Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
-
         Resources resources = map.placeholdersOf(process).stream()
                 .map(share -> share.placement().resources())
                 .reduce(process.placement().resources(), Resources::plus);

@@ -61,7 +61,6 @@ public final class ReplicaController {
     }
 
     private @Nullable String whySurplus(OrMap map, Service service, ServiceInstance instance) {
-
         if (service.wanted() == 0) {
             return service.state() == ServiceLifecycle.State.STOPPED
                     ? service.overrides().whyDisabled().summary()
