@@ -47,7 +47,8 @@ final class ShellScript {
                 && !ITEM_VARIABLE.matcher(text).find()) {
             int end = placeholders.lastWordEnd();
             String appended = text.substring(0, end) + " {}" + text.substring(end);
-            if (!CLOSER.matcher(text).find() || parses(appended, launcher) || !parses(text, launcher)) {
+            if (placeholders.lastCommandHasName()
+                    && (!CLOSER.matcher(text).find() || parses(appended, launcher) || !parses(text, launcher))) {
                 whole = appended;
                 placeholders = new ShellPlaceholders(whole, syntax);
             }

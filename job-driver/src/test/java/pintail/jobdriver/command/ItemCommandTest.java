@@ -137,12 +137,38 @@ class ItemCommandTest {
             (echo 1)                              | 1
             echo 1; [[ -n x ]]                    | 1
             echo 1; ((2))                         | 1
+            echo 1; rc=$?                         | 1
+            echo 1; n=$((1+2)) m[1]+="a b" # c    | 1
+            echo 1; a=(1 2)                       | 1
+            echo 1; x=$(echo 2) 2>&1              | 1
+            echo 1; > /dev/null                   | 1
+            echo 1; x=1 &> /dev/null              | 1
+            echo 1; exec 3>&-                     | 1
+            x=1 echo 1                            | 1 a
+            echo x=1                              | x=1 a
+            2> /dev/null echo 1                   | 1 a
+            exec echo 1                           | 1 a
+            exec 3>&1; echo 1 &>/dev/null >&3     | 1 a
             echo done                             | done a
             echo $(echo 1) ${GREETING}            | 1 hello a
             (true); echo $(echo 1)                | 1 a
             """)
     void theItemIsAppendedOnlyWhereAnArgumentCanGo(String text, String expected) throws IOException {
         assertThat(bash(text, null, "a")).isEqualTo(expected + "\n");
+    }
+
+    @Test
+    void anItemIsTextInAPatternAndItsReplacement() throws IOException {
+        String item = "R&D  [1]*";
+        String setUp = "p={}/f; t='Dear NAME'; a=(\"$p\"); ";
+
+        assertThat(bash(setUp + "echo \"${p#{}/} ${a[0]#{}/} ${p/{}/X} ${t%{}}\"", null, item))
+                .isEqualTo("f f X/f Dear NAME\n");
+        assertThat(bash(setUp + "echo \"${t/NAME/{}}|${t/NAME/'{}'}|${t/NAME/\"{}\"}\"", null, item))
+                .isEqualTo("Dear @|Dear @|Dear @\n".replace("@", item));
+        assertThat(bash(setUp + "cat <<END\n${p#{}/} ${t/NAME/{}}\nEND", null, item))
+                .isEqualTo("f Dear " + item + "\n");
+        assertThat(bash(setUp + "echo \"${none:-'{}'}\"", null, item)).isEqualTo("'" + item + "'\n");
     }
 
     @Test

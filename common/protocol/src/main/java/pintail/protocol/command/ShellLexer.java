@@ -34,6 +34,7 @@ public final class ShellLexer {
     private static final Pattern SUBSCRIPTED = Pattern.compile("[#!]?\\w++\\[");
     private static final Pattern OFFSET = Pattern.compile(":(?![-=?+])");
     private static final Pattern INDIRECTION = Pattern.compile("!\\w++(?![\\[@*])");
+    private static final Pattern PATTERN_OPERATOR = Pattern.compile("!?(?:\\w++|[@*])?[#%/^,]");
     private static final Pattern COMMANDS = Pattern.compile("[\\s|]");
 
     /** Says where the values go. */
@@ -70,6 +71,9 @@ public final class ShellLexer {
     private int nesting;
     private int commandStart;
     private int lastWordEnd;
+    /** The outermost commands are the last to be read to their end. */
+    private List<Word> outermostWords = List.of();
+
     private Word lastParameter = new Word(0, 0);
     private Enclosure enclosure = Enclosure.NONE;
     private boolean inArithmetic;
@@ -105,6 +109,24 @@ public final class ShellLexer {
         return Math.min(lastWordEnd, text.length());
     }
 
+    /** The words of the simple command that ends at {@link #lastWordEnd}, with its assignments and redirections. */
+    public List<String> lastCommand() {
+        List<String> command = new ArrayList<>();
+        boolean ended = false;
+        for (Word word : outermostWords) {
+            if (word.equals(ShellArithmetic.SEPARATOR)) {
+                ended = true;
+            } else if (word.start < lastWordEnd && text.charAt(word.start) != '#') {
+                if (ended) {
+                    command.clear();
+                }
+                ended = false;
+                command.add(text.substring(word.start, Math.min(word.end, lastWordEnd())));
+            }
+        }
+        return command;
+    }
+
     public Exposure exposure() {
         return arithmetic.exposure();
     }
@@ -116,12 +138,14 @@ public final class ShellLexer {
         inArithmetic = false;
         commandStart = at;
         ownSites = new ArrayList<>();
-        BitSet evaluated = arithmetic.within(words(closer));
+        List<Word> words = words(closer);
+        BitSet evaluated = arithmetic.within(words);
         for (int index : ownSites) {
             if (evaluated.get(sites.get(index).start())) {
                 sites.set(index, sites.get(index).asEvaluated());
             }
         }
+        outermostWords = words;
         ownSites = outerSites;
         commandStart = outerStart;
         inArithmetic = outerArithmetic;
@@ -155,7 +179,7 @@ public final class ShellLexer {
                 commandStart = at;
             } else if (next == ' ' || next == '\t') {
                 at++;
-            } else if (";&|".indexOf(next) >= 0) {
+            } else if (";&|".indexOf(next) >= 0 && !text.startsWith("&>", at)) {
                 commandStart = ++at;
             } else if (skip("((")) {
                 arithmetic('(', ')', 2);
@@ -189,7 +213,7 @@ public final class ShellLexer {
     private void add(List<Word> words, int start, boolean inList) {
         char first = text.charAt(start);
         Word last = words.isEmpty() ? ShellArithmetic.SEPARATOR : words.get(words.size() - 1);
-        if (!inList && "\n;&|()".indexOf(first) >= 0) {
+        if (!inList && "\n;&|()".indexOf(first) >= 0 && !text.startsWith("&>", start)) {
             words.add(ShellArithmetic.SEPARATOR);
         } else if (inList || (first != ' ' && first != '\t')) {
             boolean continues = !last.equals(ShellArithmetic.SEPARATOR) && (inList || last.end == start);
@@ -204,7 +228,7 @@ public final class ShellLexer {
     }
 
     private void wordPart() {
-        if (!skip("<<<") && !skip(">&") && !skip("<&") && !hereDocumentRedirection()) {
+        if (!skip("<<<") && !skip(">&") && !skip("<&") && !skip("&>") && !skip(">|") && !hereDocumentRedirection()) {
             quotedOrExpandable();
         }
     }
@@ -294,7 +318,8 @@ public final class ShellLexer {
         } else if (sees(SUBSCRIPTED) && subscriptThenOffset(context)) {
             evaluated('{', '}', 1);
         } else {
-            textInBraces("}", context);
+            // Outer quotes do not reach into a pattern or its replacement, where * and & would be special.
+            textInBraces("}", sees(PATTERN_OPERATOR) ? Context.BARE : context);
         }
         enclosure = outer;
     }

@@ -5,12 +5,20 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.command.ShellSite.Context;
 import pintail.protocol.text.Refusal;
 
 /** The placeholders in a job's {@code --shell} text, and where each stands. */
 public final class ShellPlaceholders {
+    /** An assignment, or a word that runs the next one. */
+    private static final Pattern PREFIX =
+            Pattern.compile("(?s)\\w++(?:\\[.*])?\\+?=.*|!|time|exec|command|builtin|coproc");
+
+    private static final Pattern REDIRECTION = Pattern.compile("(?s)(?:\\d*+|&|\\{\\w++})[<>].*");
+    private static final Pattern OPERATOR_AT_END = Pattern.compile("(?:[<>][&|]?|<<-)\\z");
+
     private final Map<Integer, Placeholder> byOffset = new HashMap<>();
     private final ShellLexer lexer;
 
@@ -58,6 +66,20 @@ public final class ShellPlaceholders {
 
     public Exposure exposure() {
         return lexer.exposure();
+    }
+
+    /** False if one more word would itself be run, as after {@code rc=$?} or {@code exec 3>&-}. */
+    public boolean lastCommandHasName() {
+        boolean isTarget = false;
+        for (String word : lexer.lastCommand()) {
+            if (!isTarget
+                    && !PREFIX.matcher(word).matches()
+                    && !REDIRECTION.matcher(word).matches()) {
+                return true;
+            }
+            isTarget = OPERATOR_AT_END.matcher(word).find();
+        }
+        return false;
     }
 
     /** Where one more argument can go. Refuses if nowhere. */
