@@ -179,7 +179,7 @@ final class Agent implements AutoCloseable {
 
                 head.send(
                         QueueAddress.NODE_REPORTS,
-                        new NodeReport(session, version, synced, presentInventory(), statuses));
+                        NodeReport.of(session, version, synced, presentInventory(), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

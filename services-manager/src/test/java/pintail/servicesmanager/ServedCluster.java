@@ -163,7 +163,7 @@ abstract class ServedCluster extends PlannedCluster {
     private void agentSays(NodeName node, ShareStatus... shares) {
         change(map -> supervisors
                 .agents()
-                .apply(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
+                .apply(map, node, NodeReport.of(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
     }
 
     private void ends(WorkProcess process, ShareStatus.Cause cause, int code) {

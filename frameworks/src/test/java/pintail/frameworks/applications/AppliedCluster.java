@@ -138,7 +138,7 @@ abstract class AppliedCluster extends HostingCluster {
                 null,
                 "",
                 "");
-        supervisors.agents().apply(map, node, new NodeReport(new UUID(0, 0), 1, null, inventory, List.of(shares)));
+        supervisors.agents().apply(map, node, NodeReport.of(new UUID(0, 0), 1, null, inventory, List.of(shares)));
     }
 
     void agentSays(WorkProcess share, ShareStatus.@Nullable End end) {

@@ -180,7 +180,7 @@ abstract class FlexedCluster extends HostingCluster {
                 Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
         change(map -> supervisors
                 .agents()
-                .apply(map, node, new NodeReport(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));
+                .apply(map, node, NodeReport.of(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));
     }
 
     /** Each task that is staging starts, and a NodeManager registers at the size of its profile. */

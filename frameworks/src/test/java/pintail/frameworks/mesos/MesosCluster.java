@@ -152,7 +152,7 @@ abstract class MesosCluster extends HostingCluster {
     void agentSays(NodeName node, ShareStatus... shares) {
         change(map -> supervisors
                 .agents()
-                .apply(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
+                .apply(map, node, NodeReport.of(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
     }
 
     void starts(WorkProcess share) {

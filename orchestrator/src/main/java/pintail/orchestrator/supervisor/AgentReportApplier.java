@@ -13,6 +13,7 @@ import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.Workload;
 import pintail.protocol.NodeName;
+import pintail.protocol.node.Inventory;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
@@ -46,9 +47,12 @@ public final class AgentReportApplier {
     }
 
     private static SchedulerNode reported(MapIndex map, NodeName node, NodeReport report) {
+        Inventory inventory = report.protocol() < NodeReport.PROTOCOL
+                ? report.inventory().withFault("its agent is older than the head, and must be upgraded and restarted")
+                : report.inventory();
         return map.find(node)
-                .map(known -> NodeLifecycle.reported(known, report.inventory()))
-                .orElseGet(() -> NodeLifecycle.joined(node, report.inventory()));
+                .map(known -> NodeLifecycle.reported(known, inventory))
+                .orElseGet(() -> NodeLifecycle.joined(node, inventory));
     }
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {

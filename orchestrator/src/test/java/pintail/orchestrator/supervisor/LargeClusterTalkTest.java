@@ -83,7 +83,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     @Test
     void anAgentIsSlowedToAThirdOfTheTimeoutAndReportsThatCrossItsSnapshotBringNoOther() {
         AgentPublisher agents = agents();
-        NodeReport outOfStep = new NodeReport(
+        NodeReport outOfStep = NodeReport.of(
                 new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
         NodeName idle = new NodeName("n2");
 
@@ -118,7 +118,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
 
         agents().onReport(
                         node,
-                        new NodeReport(
+                        NodeReport.of(
                                 new UUID(0, 0),
                                 1,
                                 null,

@@ -81,7 +81,7 @@ abstract class SupervisedCluster {
     private void report(NodeName node, Inventory inventory, ShareStatus... shares) {
         supervisors
                 .agents()
-                .apply(map, node, new NodeReport(new UUID(0, 0), ++version, null, inventory, List.of(shares)));
+                .apply(map, node, NodeReport.of(new UUID(0, 0), ++version, null, inventory, List.of(shares)));
         settle();
     }
 

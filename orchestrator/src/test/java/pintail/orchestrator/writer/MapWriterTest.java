@@ -136,9 +136,8 @@ class MapWriterTest {
         NodeName node = new NodeName("n1");
         Inventory inventory =
                 new Inventory(Resources.of(1024, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "", "");
-        writer.run(map -> supervisors
-                .agents()
-                .apply(map, node, new NodeReport(UUID.randomUUID(), 1, null, inventory, List.of())));
+        writer.run(map ->
+                supervisors.agents().apply(map, node, NodeReport.of(UUID.randomUUID(), 1, null, inventory, List.of())));
         WorkId id = submit().id();
         syncFails.set(true);
         assertThatThrownBy(() -> writer.run(

@@ -11,9 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param version rises with each report of the session
  * @param synced the last orders applied; null asks for a snapshot
  * @param shares those that changed; a full report has all that the agent has a record of
+ * @param protocol 0 from an agent of 0.1.0
  */
 public record NodeReport(
-        UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {
+        UUID session,
+        long version,
+        @Nullable Synced synced,
+        Inventory inventory,
+        List<ShareStatus> shares,
+        int protocol) {
+    /** Rises when an older agent would run new work wrongly, as 0.1.0's would take {@code {#}} for a file's name. */
+    public static final int PROTOCOL = 1;
+
+    public static NodeReport of(
+            UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {
+        return new NodeReport(session, version, synced, inventory, shares, PROTOCOL);
+    }
 
     public record Synced(long epoch, long sequence) {}
 }

@@ -57,6 +57,6 @@ public class StandInNode<S extends StandInShare> {
                 .filter(Objects::nonNull)
                 .map(StandInShare::status)
                 .toList();
-        return new NodeReport(session, ++version, synced, inventory, statuses);
+        return NodeReport.of(session, ++version, synced, inventory, statuses);
     }
 }
