@@ -41,7 +41,7 @@ public final class Scheduler {
         view.takeVacated().forEach(history::vacated);
         state = stateOf(view);
         last = state.schedule(history, last.owed(), now);
-        history.note(last.plan());
+        history.note(last.plan(), view, now);
         return last.plan();
     }
 

@@ -21,8 +21,9 @@ class BusyTracesTest {
     @TempDir
     Path folder;
 
+    /** The last two go in a circle unless work whose preemptions gain it nothing has to pause. */
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("pintail.traces", 12));
+        return LongStream.concat(LongStream.range(0, Long.getLong("pintail.traces", 12)), LongStream.of(302, 558));
     }
 
     @ParameterizedTest
@@ -31,7 +32,7 @@ class BusyTracesTest {
         Random random = new Random(seed);
         Path trace = Files.write(
                 folder.resolve("trace.jsonl"),
-                Stream.generate(() -> job(random)).limit(25).toList());
+                Stream.generate(() -> job(random, seed % 2 == 0)).limit(25).toList());
         StringWriter err = new StringWriter();
 
         int exitCode = new SimulateMain()
@@ -42,9 +43,11 @@ class BusyTracesTest {
         assertThat(exitCode).as("seed %d: %s", seed, err).isZero();
     }
 
-    private static String job(Random random) {
+    /** A {@code varied} job may have a minimum of processes, two CPUs for each, and a priority. */
+    private static String job(Random random, boolean varied) {
         return """
-                {"at": "%ds", "user": "user%d", "item_times": [%s], "memory": "%dG", "class": "%s", "pipelines": %d}""".formatted(
+                {"at": "%ds", "user": "user%d", "item_times": [%s], "memory": "%dG", "class": "%s", "pipelines": %d,\
+                 "min_processes": %d, "cpus": %d, "priority": %d}""".formatted(
                         random.nextInt(3000),
                         random.nextInt(4),
                         random.ints(1 + random.nextInt(30), 1, 400)
@@ -52,6 +55,9 @@ class BusyTracesTest {
                                 .collect(joining(", ")),
                         1 + random.nextInt(3),
                         List.of("low", "normal", "high").get(random.nextInt(3)),
-                        1 + random.nextInt(2));
+                        1 + random.nextInt(2),
+                        varied ? 1 + random.nextInt(3) : 1,
+                        varied ? 1 + random.nextInt(4) / 3 : 1,
+                        varied ? random.nextInt(4) / 3 : 0);
     }
 }

@@ -95,7 +95,7 @@ final class Evictor {
                     .min(Allocation.OLDEST_FIRST)
                     .orElse(null);
             if (allocation == null) {
-                return !request.promised() || bucket.awaited.isEmpty();
+                return request.mayWait() || bucket.awaited.isEmpty();
             }
             transaction.stopAwaiting(allocation);
             if (!fairness.mayPreempt(request, allocation)) {

@@ -39,7 +39,7 @@ final class Fairness {
         this.now = now;
     }
 
-    PlacementRequest request(ScheduledWork work, @Nullable Resources driver, boolean promised) {
+    PlacementRequest request(ScheduledWork work, @Nullable Resources driver, PlacementRequest.Basis basis) {
         List<PoolPath> entitledIn = new ArrayList<>();
         for (Pool pool : buckets.guarantors(work.pool())) {
             Resources total = work.nextResources().plus(requireNonNullElse(driver, Resources.NONE));
@@ -49,8 +49,7 @@ final class Fairness {
         }
         List<Double> prices =
                 List.of(priceOfNext(work, CLASS_LEVEL), priceOfNext(work, USER_LEVEL), priceOfNext(work, JOB_LEVEL));
-        return new PlacementRequest(
-                work, work.nextProcesses(), driver, work.belowMinimum(), prices, entitledIn, promised);
+        return new PlacementRequest(work, work.nextProcesses(), driver, work.belowMinimum(), prices, entitledIn, basis);
     }
 
     double priceOfNext(ScheduledWork work, int level) {
@@ -95,6 +94,7 @@ final class Fairness {
                 && owner.band() >= request.work().band()
                 && (request.isEntitledAgainst(allocation)
                         || !history.hasDisplaced(owner.id(), request.work().id()))
+                && !history.isPaused(request.work().id(), owner.id(), now)
                 && !anyInBranch(
                         allocation.placement.pool(),
                         request.work().pool(),
@@ -108,7 +108,7 @@ final class Fairness {
     private static boolean yieldsOutright(Allocation allocation, PlacementRequest request) {
         return allocation.spare()
                 || (allocation.retiring()
-                        && !request.promised()
+                        && request.mayWait()
                         && request.mustWaitFor(allocation)
                         && !allocation.work.equals(request.demand().work()))
                 || (request.work().asksFirmly()

@@ -16,8 +16,6 @@ import pintail.resourcemanager.view.Demand;
  *
  * @param prices its price at each level of its hierarchy
  * @param entitledIn the pools that would still be within their guarantees if it got all this
- * @param promised whether an earlier round promised it the room; it then preempts no more, and no later reservation
- *     stops it
  */
 record PlacementRequest(
         ScheduledWork work,
@@ -26,7 +24,25 @@ record PlacementRequest(
         boolean belowMinimum,
         List<Double> prices,
         List<PoolPath> entitledIn,
-        boolean promised) {
+        Basis basis) {
+    /** Why it has its turn. With a promise it preempts no more, and no later backfill reservation stops it. */
+    enum Basis {
+        FAIR_SHARE,
+        /** The room that an earlier round promised it is free, or about to be. */
+        PROMISE,
+        /** It keeps the part of its promised room that is free, and goes on waiting for the rest. */
+        PARTIAL_PROMISE
+    }
+
+    boolean promised() {
+        return basis != Basis.FAIR_SHARE;
+    }
+
+    /** Whether it may count on a process that leaves only when its items end. */
+    boolean mayWait() {
+        return basis != Basis.PROMISE;
+    }
+
     /** Nearly the order of their turns, for requests that are not in one round. */
     static final Comparator<PlacementRequest> FIRST_TO_LAST = Comparator.comparingInt(
                     (PlacementRequest request) -> request.work.band())
@@ -46,7 +62,7 @@ record PlacementRequest(
      * ever. So must work that a share waits for.
      */
     boolean ignoresReservations() {
-        return promised || mayBorrow() || (belowMinimum && demand().isJob() && demand().driver() == null);
+        return promised() || mayBorrow() || (belowMinimum && demand().isJob() && demand().driver() == null);
     }
 
     /** Whether it asks for the least that work submitted from a share needs. That share may be waiting for it. */

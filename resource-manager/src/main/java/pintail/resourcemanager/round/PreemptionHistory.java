@@ -2,6 +2,8 @@ package pintail.resourcemanager.round;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -11,13 +13,31 @@ import java.util.Map;
 import java.util.Set;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Plan;
 
 /**
  * Records who has preempted whom since the load last changed, to prevent cycles. Guarantees, order and fair shares can
  * each favour a different one of three jobs, so work may not preempt what has displaced it, directly or through others.
+ * Work whose preemptions gain it nothing, since others keep getting the room, also has to pause.
  */
 public final class PreemptionHistory {
+    private static final int MAX_FUTILE_PREEMPTIONS = 2;
+    private static final Duration PAUSE = Duration.ofMinutes(5);
+
+    private record Pair(WorkId requester, WorkId victim) {}
+
+    /**
+     * A pair's preemptions since the requester last grew.
+     *
+     * @param at the time of the latest
+     * @param newestShare the number of the victim's newest share at the first
+     * @param held how many shares the requester had then
+     * @param futile how many of them took a share that the victim had got since
+     */
+    private record Series(Instant at, int newestShare, int held, int futile) {}
+
+    private final Map<Pair, Series> series = new HashMap<>();
     private final Map<WorkId, Set<WorkId>> displacers = new HashMap<>();
     private final Map<WorkId, Set<WorkId>> superiors = new HashMap<>();
 
@@ -30,17 +50,44 @@ public final class PreemptionHistory {
         }
     }
 
-    public void note(Plan plan) {
+    public void note(Plan plan, ClusterView view, Instant now) {
         lastEvicted = plan.evictions().stream().map(Plan.Eviction::share).collect(toSet());
+        Map<Pair, Integer> newestEvicted = new HashMap<>();
         for (Plan.Eviction eviction : plan.evictions()) {
-            WorkId requester = eviction.displacedBy();
-            if (requester != null
-                    && displacers
-                            .computeIfAbsent(eviction.share().work(), victim -> new HashSet<>())
-                            .add(requester)) {
-                superiors.clear();
+            if (eviction.displacedBy() != null) {
+                newestEvicted.merge(
+                        new Pair(eviction.displacedBy(), eviction.share().work()),
+                        eviction.share().number(),
+                        Math::max);
             }
         }
+        newestEvicted.forEach((pair, evicted) -> {
+            if (displacers
+                    .computeIfAbsent(pair.victim, victim -> new HashSet<>())
+                    .add(pair.requester)) {
+                superiors.clear();
+            }
+            series.put(pair, after(pair, evicted, view, now));
+        });
+    }
+
+    private Series after(Pair pair, int evicted, ClusterView view, Instant now) {
+        int newest = view.sharesOf(pair.victim).stream()
+                .mapToInt(share -> share.id().number())
+                .max()
+                .orElse(evicted);
+        int held = view.sharesOf(pair.requester).size();
+        Series before = series.get(pair);
+        return before == null || held > before.held
+                ? new Series(now, newest, held, 0)
+                : new Series(
+                        now, before.newestShare, before.held, before.futile + (evicted > before.newestShare ? 1 : 0));
+    }
+
+    /** Whether the requester must leave the victim alone for now, since its last preemptions there gained it nothing. */
+    boolean isPaused(WorkId requester, WorkId victim, Instant now) {
+        Series last = series.isEmpty() ? null : series.get(new Pair(requester, victim));
+        return last != null && last.futile >= MAX_FUTILE_PREEMPTIONS && now.isBefore(last.at.plus(PAUSE));
     }
 
     boolean hasDisplaced(WorkId one, WorkId other) {

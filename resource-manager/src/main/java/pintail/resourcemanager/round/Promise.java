@@ -1,12 +1,12 @@
 package pintail.resourcemanager.round;
 
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 
 /**
  * A work's claim, in the next round, to room that is being cleared for it.
  *
- * @param awaited the share that holds the room until its items end, or null if the room comes free by itself
+ * @param awaited the shares that hold the room until their items end
  */
-public record Promise(WorkId work, @Nullable ShareId awaited) {}
+public record Promise(WorkId work, List<ShareId> awaited) {}

@@ -17,10 +17,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.round.PlacementRequest.Basis;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.FailureBackoff;
@@ -165,11 +167,9 @@ final class SchedulingRound {
                 .filter(job -> job.held > 0 && job.driverWanted() != null && !paused.contains(job))
                 .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
-            owedBefore.stream()
-                    .filter(this::isDue)
-                    .flatMap(promise -> state.work(promise.work()).stream())
-                    .filter(owner -> owner.band() == band)
-                    .forEach(this::keepPromise);
+            ownersOf(owedBefore, band, true).forEach(owner -> keepPromise(owner, Basis.PROMISE));
+            ownersOf(owedBefore, band, false).forEach(owner -> keepPromise(owner, Basis.PARTIAL_PROMISE));
+
             int deepest = members.stream()
                     .filter(member -> !state.buckets.guarantors(member.pool()).isEmpty())
                     .filter(this::wantsMore)
@@ -219,7 +219,7 @@ final class SchedulingRound {
     }
 
     PlacementRequest request(ScheduledWork scheduled) {
-        return fairness.request(scheduled, scheduled.driverWanted(), false);
+        return fairness.request(scheduled, scheduled.driverWanted(), Basis.FAIR_SHARE);
     }
 
     private boolean wantsMore(ScheduledWork scheduled) {
@@ -253,10 +253,10 @@ final class SchedulingRound {
                 .orElse(true);
     }
 
-    private static Wait waitFor(Allocation allocation) {
+    private static Wait waitFor(ShareId awaited) {
         return Wait.of(
                 Wait.Kind.PREEMPTION,
-                "process " + Objects.requireNonNull(allocation.share).id()
+                "process " + awaited
                         + " of the same user makes room when its running items end; a higher priority would stop them");
     }
 
@@ -276,18 +276,23 @@ final class SchedulingRound {
     }
 
     /**
-     * While the awaited share stays, its successor takes ordinary turns. If it went first, it would take room that was
-     * cleared for other work, which would preempt again without end.
+     * A promise is due once the shares that it awaits are leaving. One that went first before that would take room that
+     * was cleared for other work, which would then preempt again.
      */
-    private boolean isDue(Promise promise) {
-        return promise.awaited() == null
-                || state.view.share(promise.awaited()).map(Share::leaving).orElse(true);
+    private Stream<ScheduledWork> ownersOf(List<Promise> promisesBefore, int band, boolean due) {
+        return promisesBefore.stream()
+                .filter(promise -> due
+                        == promise.awaited().stream()
+                                .flatMap(id -> state.view.share(id).stream())
+                                .allMatch(Share::leaving))
+                .flatMap(promise -> state.work(promise.work()).stream())
+                .filter(owner -> owner.band() == band);
     }
 
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
-    private void keepPromise(ScheduledWork scheduled) {
+    private void keepPromise(ScheduledWork scheduled, Basis basis) {
         int mark = transaction.mark();
-        if (wantsMore(scheduled) && serve(fairness.request(scheduled, scheduled.driverWanted(), true)) != null) {
+        if (wantsMore(scheduled) && serve(fairness.request(scheduled, scheduled.driverWanted(), basis)) != null) {
             transaction.rollBackTo(mark);
         }
     }
@@ -384,17 +389,18 @@ final class SchedulingRound {
 
     /** Keeps the room for the next round. If it is free already, the job only waits for its processes to initialize. */
     private void promise(ScheduledWork scheduled, Stream<Placer.Placed> places, boolean roomIsFree) {
-        Optional<Allocation> awaited =
-                places.flatMap(placed -> Stream.ofNullable(placed.awaited())).findFirst();
-        owed.add(new Promise(
-                scheduled.id(),
-                awaited.map(allocation -> allocation.share).map(Share::id).orElse(null)));
+        List<ShareId> awaited = places.flatMap(placed -> Stream.ofNullable(placed.awaited()))
+                .map(allocation -> Objects.requireNonNull(allocation.share).id())
+                .toList();
+        owed.add(new Promise(scheduled.id(), awaited));
         promised.add(scheduled);
+        if (!awaited.isEmpty()) {
+            waits.putIfAbsent(scheduled.id(), waitFor(awaited.get(0)));
+        }
         waits.putIfAbsent(
                 scheduled.id(),
-                awaited.map(SchedulingRound::waitFor)
-                        .orElseGet(() -> roomIsFree
-                                ? initializing()
-                                : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it")));
+                roomIsFree
+                        ? initializing()
+                        : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
     }
 }
