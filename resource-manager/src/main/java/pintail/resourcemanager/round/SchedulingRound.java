@@ -168,7 +168,10 @@ final class SchedulingRound {
                 .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
             ownersOf(owedBefore, band, true).forEach(owner -> keepPromise(owner, Basis.PROMISE));
-            ownersOf(owedBefore, band, false).forEach(owner -> keepPromise(owner, Basis.PARTIAL_PROMISE));
+            // A single process has no part to keep, and going first would only take room from others.
+            ownersOf(owedBefore, band, false)
+                    .filter(owner -> owner.nextProcesses() > 1)
+                    .forEach(owner -> keepPromise(owner, Basis.PARTIAL_PROMISE));
 
             int deepest = members.stream()
                     .filter(member -> !state.buckets.guarantors(member.pool()).isEmpty())
