@@ -7,7 +7,7 @@ import java.util.Map;
 import pintail.cli.Subcommand;
 import pintail.cli.Subcommand.Group;
 
-/** The list of all subcommands, and the text of {@code ducc --help}. */
+/** The text of {@code ducc --help}. */
 final class Overview {
 
     static final String SYNOPSIS = "ducc COMMAND [options]";

@@ -144,6 +144,10 @@ class ItemCommandTest {
             echo 1; > /dev/null                   | 1
             echo 1; x=1 &> /dev/null              | 1
             echo 1; exec 3>&-                     | 1
+            echo 1; exec 2> >(cat)                | 1
+            echo 1; x=1 < <(echo 2)               | 1
+            echo 1 < <(echo 2) 2>/dev/null        | 1 a
+            echo 1 3< <(echo 2) mode=fast         | 1 mode=fast a
             x=1 echo 1                            | 1 a
             echo x=1                              | x=1 a
             2> /dev/null echo 1                   | 1 a
@@ -169,6 +173,13 @@ class ItemCommandTest {
         assertThat(bash(setUp + "cat <<END\n${p#{}/} ${t/NAME/{}}\nEND", null, item))
                 .isEqualTo("f Dear " + item + "\n");
         assertThat(bash(setUp + "echo \"${none:-'{}'}\"", null, item)).isEqualTo("'" + item + "'\n");
+    }
+
+    @Test
+    void theItemIsNeverAppendedInsideAHereDocument() throws IOException {
+        Files.writeString(home.resolve("a"), "input\n");
+
+        assertThat(bash("cat - <<END\n$(echo 1) `echo 2`\nEND", null, "a")).isEqualTo("1 2\ninput\n");
     }
 
     @Test

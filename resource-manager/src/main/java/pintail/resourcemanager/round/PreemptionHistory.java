@@ -28,11 +28,11 @@ public final class PreemptionHistory {
     private record Pair(WorkId requester, WorkId victim) {}
 
     /**
-     * A pair's preemptions since the requester last grew.
+     * A pair's preemptions since the requester last grew or paused.
      *
      * @param at the time of the latest
      * @param newestShare the number of the victim's newest share at the first
-     * @param held how many shares the requester had then
+     * @param held how many shares the requester had at the latest
      * @param futile how many of them took a share that the victim had got since
      */
     private record Series(Instant at, int newestShare, int held, int futile) {}
@@ -78,10 +78,9 @@ public final class PreemptionHistory {
                 .orElse(evicted);
         int held = view.sharesOf(pair.requester).size();
         Series before = series.get(pair);
-        return before == null || held > before.held
+        return before == null || held > before.held || !now.isBefore(before.at.plus(PAUSE))
                 ? new Series(now, newest, held, 0)
-                : new Series(
-                        now, before.newestShare, before.held, before.futile + (evicted > before.newestShare ? 1 : 0));
+                : new Series(now, before.newestShare, held, before.futile + (evicted > before.newestShare ? 1 : 0));
     }
 
     /** Whether the requester must leave the victim alone for now, since its last preemptions there gained it nothing. */

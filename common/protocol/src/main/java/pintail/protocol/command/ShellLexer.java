@@ -158,11 +158,9 @@ public final class ShellLexer {
         int cases = 0;
         int listAt = -1;
         boolean wordStart = true;
-        // By depth, the parentheses that belong to a word, as in <(x). A # right after one starts no comment.
-        BitSet ofWord = new BitSet();
         while (at < limit) {
             int start = at;
-            boolean closesInWord = false;
+
             char next = text.charAt(at);
             if (next == closer && (closer != ')' || parentheses + cases == 0)) {
                 at++;
@@ -186,11 +184,6 @@ public final class ShellLexer {
                 lastWordEnd = at;
             } else if (next == '(' || next == ')') {
                 listAt = text.startsWith("=(", at - 1) && listAt < 0 ? parentheses : listAt;
-                if (next == '(') {
-                    ofWord.set(parentheses, at > 0 && "<>=".indexOf(text.charAt(at - 1)) >= 0);
-                } else {
-                    closesInWord = parentheses > 0 && ofWord.get(parentheses - 1);
-                }
                 // The patterns of a case end in a parenthesis that closes nothing.
                 parentheses += next == '(' ? 1 : parentheses > 0 ? -1 : 0;
                 commandStart = lastWordEnd = ++at;
@@ -202,7 +195,8 @@ public final class ShellLexer {
                 wordPart();
                 lastWordEnd = at;
             }
-            wordStart = (at == commandStart && !closesInWord) || next == ' ' || next == '\t';
+            boolean closesList = next == ')' && listAt >= 0;
+            wordStart = (at == commandStart && !closesList) || next == ' ' || next == '\t';
             add(words, start, listAt >= 0);
             listAt = parentheses <= listAt ? -1 : listAt;
         }
@@ -228,8 +222,28 @@ public final class ShellLexer {
     }
 
     private void wordPart() {
-        if (!skip("<<<") && !skip(">&") && !skip("<&") && !skip("&>") && !skip(">|") && !hereDocumentRedirection()) {
+        if (skip("<(") || skip(">(")) {
+            processSubstitution();
+        } else if (!skip("<<<")
+                && !skip(">&")
+                && !skip("<&")
+                && !skip("&>")
+                && !skip(">|")
+                && !hereDocumentRedirection()) {
             quotedOrExpandable();
+        }
+    }
+
+    private void processSubstitution() {
+        descend();
+        commands(')');
+        nesting--;
+    }
+
+    private void descend() {
+        if (++nesting > MAX_NESTING) {
+            throw Refusal.invalid(
+                    "the shell text is nested over " + MAX_NESTING + " deep: put it in a script and run that");
         }
     }
 
@@ -276,10 +290,7 @@ public final class ShellLexer {
     }
 
     private void expandable(Context context) {
-        if (++nesting > MAX_NESTING) {
-            throw Refusal.invalid(
-                    "the shell text is nested over " + MAX_NESTING + " deep: put it in a script and run that");
-        }
+        descend();
         if (skip("\\")) {
             slotOrCharacter(Context.ESCAPED);
         } else if (skip("$((")) {
@@ -380,6 +391,7 @@ public final class ShellLexer {
         }
         hereDocuments.add(new HereDocument(redirection, at, end));
         int outerLimit = limit;
+        int outerWordEnd = lastWordEnd;
         List<Redirection> later = List.copyOf(awaitingLines);
         awaitingLines.clear();
         limit = end;
@@ -392,6 +404,7 @@ public final class ShellLexer {
         }
         awaitingLines.addAll(later);
         limit = outerLimit;
+        lastWordEnd = outerWordEnd;
         at = Math.min(limit, lineEnd(end) + 1);
     }
 
