@@ -101,7 +101,7 @@ class MachinesIT {
         Shell.Running running =
                 head.root().start("", "head --listen 0.0.0.0 --set node.timeout=12s --set head.memory=1100M");
         daemons.add(running);
-        soon().until(() -> Files.exists(head.state().resolve(StateFolder.SOCKET))
+        soon().until(() -> Files.readString(running.err()).contains("serves https://")
                 || !running.process().isAlive());
         assertThat(running.err()).content().contains("serves https://" + head.address() + ":42133");
         assertThat(running.process().info().arguments().orElseThrow()).contains("-Xmx1100m");
