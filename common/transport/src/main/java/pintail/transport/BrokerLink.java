@@ -35,7 +35,7 @@ import tools.jackson.core.JacksonException;
  * A connection to the broker that reconnects by itself. It drops messages of another cluster, of a later format, or
  * from a head older than one it has heard from.
  */
-public final class BrokerLink implements Messenger, AutoCloseable {
+public final class BrokerLink implements ShareLink {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
     /** The broker's error message for a credential that was once valid. */
     public static final String REVOKED = "the credential has been revoked";
@@ -151,6 +151,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
     }
 
     /** Runs {@code action} each time the broker is back, with all that was queued in it perhaps lost. */
+    @Override
     public void onReconnect(Runnable action) {
         onReconnect = action;
     }
