@@ -27,7 +27,7 @@ final class ExitStatus {
             case OUT_OF_MEMORY -> OUT_OF_MEMORY;
             case EXCESS_LOG -> EXCESS_LOG;
             case LAUNCH_FAILED -> LAUNCH_FAILED;
-            case LOST, STREAM_CUT -> ABORTED;
+            case LOST, RUNNER_LOST, STREAM_CUT -> ABORTED;
             case STOPPED -> ofOrder(ended.deallocation());
         };
     }

@@ -72,7 +72,7 @@ record TaskStatus(
                 return lost(why);
             }
             return switch (end.cause()) {
-                case LOST, STREAM_CUT -> lost(why);
+                case LOST, RUNNER_LOST, STREAM_CUT -> lost(why);
                 case OUT_OF_MEMORY -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LIMITATION_MEMORY, why);
                 case EXCESS_LOG -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LIMITATION_DISK, why);
                 case LAUNCH_FAILED -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LAUNCH_FAILED, why);

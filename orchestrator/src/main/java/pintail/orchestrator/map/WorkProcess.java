@@ -143,7 +143,7 @@ public record WorkProcess(
         }
         return switch (end.cause()) {
             case OUT_OF_MEMORY -> "ExceededShareSize: " + end.detail();
-            case LOST -> "Purged: " + end.detail();
+            case LOST, RUNNER_LOST -> "Purged: " + end.detail();
             case LAUNCH_FAILED, EXCESS_LOG, STREAM_CUT -> end.detail();
             case STOPPED -> withDetail(ordered, end);
             case EXITED ->

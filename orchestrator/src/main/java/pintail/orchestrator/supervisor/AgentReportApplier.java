@@ -141,7 +141,7 @@ public final class AgentReportApplier {
             return end.cause() == ShareStatus.Cause.STOPPED ? Event.KILLED : eventOf(end, null);
         }
         return switch (end.cause()) {
-            case STOPPED, LOST -> Event.STOPPED;
+            case STOPPED, LOST, RUNNER_LOST -> Event.STOPPED;
             case OUT_OF_MEMORY, EXCESS_LOG -> Event.KILLED;
             case STREAM_CUT -> Event.CRASHED;
             case LAUNCH_FAILED -> Event.LAUNCH_FAILED;
@@ -187,7 +187,8 @@ public final class AgentReportApplier {
             case STREAM_CUT ->
                 WorkOutcome.of(Completion.CanceledBySystem, end.detail() + "; it exited with code " + end.exitCode());
             case LAUNCH_FAILED -> WorkOutcome.of(Completion.LaunchFailure, end.detail());
-            case STOPPED, LOST -> WorkOutcome.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
+            case STOPPED, LOST, RUNNER_LOST ->
+                WorkOutcome.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
         };
     }
 

@@ -59,7 +59,7 @@ final class CleanUpFailures {
         }
         boolean died = killed
                 || Objects.equals(end.exitCode(), WorkerExitCode.JVM_ENDED.exitCode())
-                || (process.activity().initialized() && end.cause() == ShareStatus.Cause.LOST);
+                || (process.activity().initialized() && end.lost());
         return Optional.of(new FailedCleanUp(
                         false, where + " died before destroy, so output that its components held back may be missing"))
                 .filter(any -> died);

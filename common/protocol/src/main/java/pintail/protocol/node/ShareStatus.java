@@ -6,7 +6,7 @@ import pintail.protocol.ShareId;
 /**
  * The actual state of one share, as its agent reports it.
  *
- * @param pid the share's first process, once it has started
+ * @param pid once it has started: its program's, or else its spawner's or runner's, so it may change
  * @param logDirectory the path of its {@link WorkFolder}, once that has been claimed
  * @param end set when no process of the share is left, or when SIGKILL has long failed, which makes the node faulty
  */
@@ -26,7 +26,12 @@ public record ShareStatus(
     }
 
     /** {@code detail} is one line for the user, or empty. A signal's exit code is 128 plus its number. */
-    public record End(Cause cause, @Nullable Integer exitCode, String detail) {}
+    public record End(Cause cause, @Nullable Integer exitCode, String detail) {
+        /** Whether the share ended by no fault of its own, and on no order. */
+        public boolean lost() {
+            return cause == Cause.LOST || cause == Cause.RUNNER_LOST;
+        }
+    }
 
     public enum Cause {
         /** By itself, or by a signal that the agent did not send. */
@@ -41,6 +46,8 @@ public record ShareStatus(
         /** Its program never ran. */
         LAUNCH_FAILED,
         /** The node was shut down or rebooted under it, or ran out of memory. */
-        LOST
+        LOST,
+        /** The runner that served it died, or was killed for hanging. Like a lost node, that costs its work nothing. */
+        RUNNER_LOST
     }
 }
