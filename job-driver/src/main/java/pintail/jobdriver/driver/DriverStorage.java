@@ -7,7 +7,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 
 /** Where a driver finds its items and keeps its results. Nothing written is safe before {@link #sync}. */
-public interface DriverStorage {
+public interface DriverStorage extends AutoCloseable {
     /**
      * What earlier drivers of the job achieved.
      *
@@ -41,4 +41,8 @@ public interface DriverStorage {
     void notePreemption(Item item) throws IOException;
 
     void sync() throws IOException;
+
+    /** Releases the open files. What was not synced may be lost, and nobody has heard of that, so it cannot fail. */
+    @Override
+    default void close() {}
 }

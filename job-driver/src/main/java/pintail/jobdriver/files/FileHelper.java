@@ -18,13 +18,18 @@ public final class FileHelper {
     /** One line out for each line in, until the input ends. */
     public void serve(BufferedReader requests, OutputStream replies) throws IOException {
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            replies.write(Json.MAPPER.writeValueAsBytes(answer((ToAgent.Read) Json.read(line, ToAgent.class))));
+            replies.write(answer((ToAgent.Read) Json.read(line, ToAgent.class)));
             replies.write('\n');
             replies.flush();
         }
     }
 
-    private AgentReply answer(ToAgent.Read read) {
+    /** The JSON of an {@link AgentReply}, on one line and without a line feed. No file stays open after it. */
+    public byte[] answer(ToAgent.Read read) {
+        return Json.MAPPER.writeValueAsBytes(reply(read));
+    }
+
+    private AgentReply reply(ToAgent.Read read) {
         try {
             return new AgentReply(read.request(), answer(read.query()), null);
         } catch (IOException failure) {

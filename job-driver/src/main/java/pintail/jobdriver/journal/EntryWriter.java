@@ -118,7 +118,7 @@ public final class EntryWriter implements Closeable {
 
     /** Drops what has not been flushed. */
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         try (index) {
             channel.close();
         }

@@ -1,5 +1,6 @@
 package pintail.jobdriver.journal;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -19,7 +20,8 @@ import pintail.transport.local.DurableFiles;
  * @param segment this driver's own
  * @param guards for the other files that the job relies on
  */
-public record Journal(JournalReader past, JournalHeader header, EntryWriter segment, List<FileGuard> guards) {
+public record Journal(JournalReader past, JournalHeader header, EntryWriter segment, List<FileGuard> guards)
+        implements Closeable {
     /**
      * Seals what earlier drivers wrote at its last whole record, and starts a new segment. A refusal writes nothing.
      *
@@ -41,9 +43,14 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
             JournalHeader header = new JournalHeader(cluster, folder.work(), driver, past.lengths(), retryOf, true);
             EntryWriter segment =
                     new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
-            segment.append(header.entry());
-            segment.sync();
-            DurableFiles.syncFolder(folder.path());
+            try {
+                segment.append(header.entry());
+                segment.sync();
+                DurableFiles.syncFolder(folder.path());
+            } catch (IOException failure) {
+                segment.close();
+                throw failure;
+            }
             return new Journal(past, header, segment, guards);
         }
     }
@@ -96,5 +103,11 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
 
     public LogFolder folder() {
         return past.folder();
+    }
+
+    /** Closes this driver's segment. Whoever reads {@code past} closes that, on their own thread. */
+    @Override
+    public void close() throws IOException {
+        segment.close();
     }
 }

@@ -104,4 +104,16 @@ public final class FolderStorage implements DriverStorage {
             verifiedAt = System.nanoTime();
         }
     }
+
+    /** The spooler closes its own files when it ends. */
+    @Override
+    public void close() {
+        try (journal) {
+            if (spool != null) {
+                spool.close();
+            }
+        } catch (IOException afterTheLastSync) {
+            // The descriptors are released all the same, and every accepted result is on disk.
+        }
+    }
 }
