@@ -2,15 +2,17 @@ package pintail.resourcemanager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.Resources;
 import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.classes.ClassesParser;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
 class FairShareTest {
@@ -55,15 +57,33 @@ class FairShareTest {
         assertThat(cluster.settled()).containsExactly(0, 1, 1, 10);
     }
 
-    @Test
-    void aJobDoublesAsItsProcessesInitialize() {
-        TestCluster.Work job = cluster.submit("ann").slowToStart();
-        for (int expected : List.of(1, 2, 4, 8, 12)) {
+    @ParameterizedTest
+    @CsvSource({
+        "normal, AT_ONCE, 12",
+        "normal, QUICKLY, 1 12",
+        "normal, SLOWLY, 1 12",
+        "doubling, AT_ONCE, 1 2 4 8 12",
+        "doubling, SLOWLY, 1 2 4 8 12"
+    })
+    void aJobGrowsAsItsProcessesInitialize(String schedulingClass, Demand.Start start, String steps) {
+        String classes = """
+                Nodepool all { }
+                Class normal { policy FAIR_SHARE; nodepool all }
+                Class doubling normal { expand-by-doubling true }
+                """;
+        cluster.view.put(cluster.view
+                .policy()
+                .with(ClassesParser.parse(
+                                "classes", name -> Optional.of(classes).filter(any -> name.equals("classes")))
+                        .orElseThrow()
+                        .classes()));
+        TestCluster.Work job = cluster.submit("ann").inClass(schedulingClass).starting(start);
+        for (String expected : steps.split(" ", -1)) {
             cluster.round();
             assertThat(cluster.round())
                     .as("growth with nothing newly initialized")
                     .isFalse();
-            assertThat(job.held()).isEqualTo(expected);
+            assertThat(job.held()).hasToString(expected);
             cluster.progress(share -> true);
         }
     }

@@ -121,8 +121,11 @@ final class TestCluster {
         }
 
         Work slowToStart() {
-            counts = new Demand.ProcessCounts(
-                    counts.least(), counts.usable(), counts.limit(), false, Demand.Start.SLOWLY);
+            return starting(Demand.Start.SLOWLY);
+        }
+
+        Work starting(Demand.Start start) {
+            counts = new Demand.ProcessCounts(counts.least(), counts.usable(), counts.limit(), false, start);
             return this;
         }
 

@@ -172,7 +172,8 @@ class DependantsTest extends ServedCluster {
     @ValueSource(booleans = {true, false})
     void crashesEndAJobOnlyIfItsServiceWasSound(boolean outage) {
         serve("web", "");
-        WorkId job = submit("'range': '1-9', 'command': ['x'], 'needs': 'web', 'max_process_failures': 1");
+        WorkId job =
+                submit("'range': '1-9', 'command': ['x'], 'processes': 1, 'needs': 'web', 'max_process_failures': 1");
         crashWorkerOf(job);
         assertThat(reasonOf(job)).contains("whether a service is to blame");
 

@@ -7,7 +7,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.text.Refusal;
@@ -102,8 +101,7 @@ class RegistryTest extends ServedCluster {
                 .containsEntry("A", "1")
                 .containsEntry("B", "2")
                 .containsEntry("HOME", "/h");
-        assertThat(instance.spec().scheduling().needs().each().memory())
-                .isEqualTo(2 * Sizes.GIB + CgroupSupervisor.SIDECAR_OVERHEAD);
+        assertThat(instance.spec().scheduling().needs().each().memory()).isEqualTo(2 * Sizes.GIB);
         assertThat(instance.spec().task().logParent()).isEqualTo("/h/ducc/logs/S-1");
         assertThat(view("web").registration().check()).isEqualTo("http://localhost:{port}/");
         assertThat(view("web").registration().needs()).isEmpty();

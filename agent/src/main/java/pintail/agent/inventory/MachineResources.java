@@ -50,9 +50,9 @@ public record MachineResources(long memoryBytes, long milliCpus, long diskBytes,
                 lessReserve(installed), limitOfShares == limitOfAgent ? lessReserve(limitOfShares) : limitOfShares);
     }
 
-    /** The kernel, the system's services and Pintail's daemons get 1G and 2%, but at most a quarter. */
+    /** The kernel, the system's services and the daemons get 1G, runners 256M, and all 2%; but at most a quarter. */
     private static long lessReserve(long bytes) {
-        return (bytes - Math.min(bytes / 4, Sizes.GIB + bytes / 50)) / Sizes.MIB * Sizes.MIB;
+        return (bytes - Math.min(bytes / 4, Sizes.GIB + 256 * Sizes.MIB + bytes / 50)) / Sizes.MIB * Sizes.MIB;
     }
 
     /** One node's part of the machine, without its {@link Gpus}. */

@@ -119,7 +119,7 @@ class InventoryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2G, 900G, 900G, 1536M", "100G, 900G, 900G, 97G", "100G, 50G, 50G, 48G", "100G, 50G, 900G, 50G"})
+    @CsvSource({"2G, 900G, 900G, 1536M", "100G, 900G, 900G, 96.75G", "100G, 50G, 50G, 47.75G", "100G, 50G, 900G, 50G"})
     void someMemoryIsKeptFromWork(String installed, String limitOfShares, String limitOfAgent, String offered) {
         assertThat(MachineResources.memoryForWork(
                         Sizes.parse(installed), Sizes.parse(limitOfShares), Sizes.parse(limitOfAgent)))

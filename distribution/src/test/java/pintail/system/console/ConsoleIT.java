@@ -85,7 +85,7 @@ class ConsoleIT extends OnSharedCluster {
                 .click("footer .primary")
                 .sees("#done", "1 of 3")
                 .seesOnly(".stages .current span", "Running")
-                .sees("#processes", "of 192M");
+                .sees("#processes", "of 64M");
         String job = browser.path();
 
         me.write("watched/go-2", "");

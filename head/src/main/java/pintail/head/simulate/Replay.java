@@ -54,7 +54,7 @@ final class Replay {
     private void scheduleSubmission(TracedJob traced) {
         WorkSpec spec = TracedJob.withOrigin(traced.origin(), () -> head.validate(traced));
         if (context.scenario().slotsFor(spec.scheduling().needs().each()) == 0) {
-            throw Refusal.invalid("%s: a process needs %s with its overhead, and a node has %s"
+            throw Refusal.invalid("%s: a process needs %s, and a node has %s"
                     .formatted(
                             traced.origin(),
                             spec.scheduling().needs().each(),

@@ -31,9 +31,17 @@ public record FailureHistory(
     private static final Duration MAX_AVOIDANCE = Duration.ofSeconds(640);
     private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
 
-    /** Since an item last got its result. */
-    public record Streak(int crashes, int driverFailures) {
-        static final Streak NONE = new Streak(0, 0);
+    /**
+     * Since an item last got its result.
+     *
+     * @param lastProcessAtRunnerLoss the highest process number that had been given out at the last loss of a runner
+     */
+    public record Streak(int crashes, int driverFailures, int runnerLosses, int lastProcessAtRunnerLoss) {
+        static final Streak NONE = new Streak(0, 0, 0, 0);
+
+        private Streak with(int changedCrashes, int changedDriverFailures) {
+            return new Streak(changedCrashes, changedDriverFailures, runnerLosses, lastProcessAtRunnerLoss);
+        }
     }
 
     /** A node on which {@code count} processes in a row failed to start. */
@@ -69,7 +77,7 @@ public record FailureHistory(
                 crashes + 1,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes + 1, streak.driverFailures),
+                streak.with(streak.crashes + 1, streak.driverFailures),
                 strikes,
                 pause,
                 failedCleanUp);
@@ -80,10 +88,15 @@ public record FailureHistory(
                 crashes,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes, streak.driverFailures + 1),
+                streak.with(streak.crashes, streak.driverFailures + 1),
                 strikes,
                 pause,
                 failedCleanUp);
+    }
+
+    public FailureHistory afterRunnerLoss(int lastProcess) {
+        Streak longer = new Streak(streak.crashes, streak.driverFailures, streak.runnerLosses + 1, lastProcess);
+        return new FailureHistory(crashes, initializationFailures, survivors, longer, strikes, pause, failedCleanUp);
     }
 
     public FailureHistory afterInitializationFailure(int processesLeft) {
@@ -91,8 +104,14 @@ public record FailureHistory(
                 crashes, initializationFailures + 1, processesLeft, streak, strikes, pause, failedCleanUp);
     }
 
-    /** Each strike keeps the work off the node for twice as long as the one before. */
+    /**
+     * Each strike keeps the work off the node for twice as long as the one before. Processes that fail while it keeps
+     * off were granted together, and make one strike.
+     */
     public FailureHistory withStrikeOn(NodeName node, String reason, Instant now) {
+        if (strikeOn(node).filter(strike -> now.isBefore(strike.avoidedUntil)).isPresent()) {
+            return this;
+        }
         int earlier = strikeOn(node).map(Strike::count).orElse(0);
         Instant until = now.plus(Backoff.after(earlier, FIRST_AVOIDANCE, MAX_AVOIDANCE));
         return with(Stream.concat(
@@ -112,9 +131,16 @@ public record FailureHistory(
                 survivors,
                 streak,
                 strikes,
-                new FailureBackoff.Pause(
-                        until, "it will try again shortly, since a process could not be launched on " + strike.node),
+                new FailureBackoff.Pause(until, launchFailedOn(strike.node)),
                 failedCleanUp);
+    }
+
+    public boolean isPausedForLaunchOn(NodeName node, Instant now) {
+        return pause != null && now.isBefore(pause.until()) && pause.reason().equals(launchFailedOn(node));
+    }
+
+    private static String launchFailedOn(NodeName node) {
+        return "it will try again shortly, since a process could not be launched on " + node;
     }
 
     /** A service's outage accounts for the crashes since the last result. */
@@ -123,7 +149,7 @@ public record FailureHistory(
                 crashes - streak.crashes,
                 initializationFailures,
                 survivors,
-                new Streak(0, streak.driverFailures),
+                streak.with(0, streak.driverFailures),
                 strikes,
                 null,
                 failedCleanUp);

@@ -5,6 +5,7 @@ import pintail.protocol.Secret;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.ItemInputMode;
+import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.WorkKind;
@@ -33,15 +34,33 @@ public record JobWorkload(Program program, JobSpec spec) implements Workload {
     public Demand.ProcessCounts counts(SchedulingSpec.Processes limits, JobProgress progress) {
         boolean stillReading = progress.counts().total() == null;
         long itemsAtOnce = (long) spec.pipelines() * spec.inputMode().itemsAtOnce();
+        long items = stillReading
+                ? Math.max(
+                        progress.remaining(),
+                        itemsKnownAtSubmission() - progress.counts().finished())
+                : progress.remaining();
         int usable = (int) Math.min(
                 Integer.MAX_VALUE,
-                Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
-        return new Demand.ProcessCounts(
-                Math.min(limits.least(), usable),
-                usable,
-                limits.most(),
-                stillReading,
-                hasLongLivedWorkers() && signalsReadiness() ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
+                Math.max(stillReading ? limits.least() : 1, (items + itemsAtOnce - 1) / itemsAtOnce));
+        return new Demand.ProcessCounts(Math.min(limits.least(), usable), usable, limits.most(), stillReading, start());
+    }
+
+    /** 0 if only the driver can tell, as for a retry, which leaves out the items that are done. */
+    private long itemsKnownAtSubmission() {
+        return spec.source() instanceof ItemSource.Range range && spec.retryOf() == null
+                ? range.last() - range.first() + (spec.header() ? 0 : 1)
+                : 0;
+    }
+
+    private Demand.Start start() {
+        if (!hasLongLivedWorkers()) {
+            return Demand.Start.AT_ONCE;
+        }
+        return signalsReadiness() ? Demand.Start.SLOWLY : Demand.Start.QUICKLY;
+    }
+
+    public boolean runsUserCodeInDriver() {
+        return spec.source() instanceof ItemSource.Generator || spec.source() instanceof ItemSource.Reader;
     }
 
     /** Without a ready line there is no telling a stream worker that loads from one that waits for items. */

@@ -7,7 +7,7 @@ import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.resourcemanager.view.QueuePosition;
 
 /**
- * A work's resource needs, place in the queue and limits. Its needs include Pintail's own overhead.
+ * A work's resource needs, place in the queue and limits.
  *
  * @param unwatchedLimit how long it may go on without its owner looking at it
  */

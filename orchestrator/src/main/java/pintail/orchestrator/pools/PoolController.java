@@ -8,7 +8,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.orchestrator.supervisor.HostSupervisor;
 import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
@@ -48,8 +48,8 @@ public final class PoolController {
         this.clock = clock;
         this.siteResources =
                 new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds());
-        this.smallestJob = Resources.of(
-                settings.size(Setting.DRIVER_MEMORY) + CgroupSupervisor.jobProcessOverhead(1) + MIN_PROGRAM, 1);
+        this.smallestJob =
+                Resources.of(new HostSupervisor(settings).smallestShare().memory() + MIN_PROGRAM, 1);
     }
 
     /** The pools as they are now. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Task;
+import pintail.orchestrator.map.ThreadVariables;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
@@ -78,6 +79,13 @@ public final class Launches {
         environment.put("DUCC_CPUS", Cpus.format(process.placement().resources().milliCpus()));
         environment.put("DUCC_ATTEMPT", "1");
         environment.put("CUDA_VISIBLE_DEVICES", String.join(",", process.gpuDevices()));
+        // A framework's shares change size, and it sizes its programs' threads itself.
+        if (process.frameworkShare() == null) {
+            ThreadVariables.addTo(
+                    environment,
+                    process.placement().resources().milliCpus(),
+                    Math.max(1, work.workload().pipelines()));
+        }
         work.services()
                 .addresses()
                 .forEach((service, addresses) -> environment.put(

@@ -60,7 +60,8 @@ public final class AgentReportApplier {
                 .filter(process ->
                         process.live() && !process.vacant() && process.node().equals(node))
                 .filter(process -> status.end() != null
-                        || (status.pid() != null && process.observed().pid() == null)
+                        || (status.pid() != null
+                                && !status.pid().equals(process.observed().pid()))
                         || (status.logDirectory() != null
                                 && map.find(status.id().work())
                                         .flatMap(Work::folder)
@@ -104,16 +105,17 @@ public final class AgentReportApplier {
         }
         ShareStatus.End end = status.end() == null ? null : work.workload().explain(status.end());
         WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
-        if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
+        boolean starts = known.observed().pid() == null
+                && status.pid() != null
+                && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED);
+        if (starts) {
             process = work.workload().wrapsProgram()
                     ? process.after(Event.STARTED)
                     : process.after(Event.READY).with(new Share.Activity(true, 0, 0));
-            if (known.observed().pid() == null) {
-                SuspectNodes.launched(map, known);
-            }
+            SuspectNodes.launched(map, known);
         }
-        if (end == null && work.workload().hasDriver() && process.role() == Role.WORKER) {
-            // Its agent has it on record and repeats it, and the row is written anyway once the process is ready.
+        if (end == null && (!starts || (work.workload().hasDriver() && process.role() == Role.WORKER))) {
+            // Its agent repeats a pid, and a job process's row is written anyway once it is ready.
             map.putUnsaved(process);
         } else {
             map.put(process);

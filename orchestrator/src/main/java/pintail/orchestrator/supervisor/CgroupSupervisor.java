@@ -18,16 +18,12 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Cpus;
-import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 
 /** Gives each share its identity, its devices and its limits in bytes. */
 public final class CgroupSupervisor {
-    /** The memory that an instance's sidecar needs, on top of what its user asked for. */
-    public static final long SIDECAR_OVERHEAD = 128 * Sizes.MIB;
-
-    /** A pipeline needs a few threads of the job process, and a process of its own. */
+    /** A pipeline needs its spawner, and the first processes of its program. */
     private static final int TASKS_PER_PIPELINE = 4;
 
     private final int tasks;
@@ -38,11 +34,6 @@ public final class CgroupSupervisor {
         this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
         this.logBytes = settings.size(Setting.SHARE_LOG);
-    }
-
-    /** The memory that a job process needs for itself, on top of what its user asked for. */
-    public static long jobProcessOverhead(int pipelines) {
-        return (128 + 8L * (pipelines - 1)) * Sizes.MIB;
     }
 
     ShareId allocate(OrMap map, WorkId id, Placement placement, @Nullable FrameworkShare frameworkShare) {

@@ -38,6 +38,7 @@ import pintail.resourcemanager.view.SchedulerNode;
  */
 public final class FailurePolicy {
     private static final int MAX_CRASHES_IN_A_ROW = 20;
+    private static final int MAX_RUNNER_LOSSES_IN_A_ROW = 20;
 
     /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
     private static final int FIRST_TRIES = 3;
@@ -77,6 +78,10 @@ public final class FailurePolicy {
             accounting.end(map, work.id(), WorkOutcome.of(Completion.ProcessFailure, why));
             return;
         }
+        if (end != null && end.cause() == ShareStatus.Cause.RUNNER_LOST && !process.crashed()) {
+            runnerLost(map, work, process, end);
+            return;
+        }
         if (!driver
                 && process.state() != ProcessState.LaunchFailed
                 && !work.services().available()) {
@@ -89,6 +94,24 @@ public final class FailurePolicy {
             applyLimits(map, work, history.afterDriverFailure(), process);
         } else if (process.crashed() && !timedOut(process)) {
             applyLimits(map, work, history.afterCrash(), process);
+        }
+    }
+
+    /**
+     * That costs a job nothing, but the job itself may be what kills its runners. A loss counts only if its share was
+     * given after the last one that counted, so shares that are lost together count once.
+     */
+    private void runnerLost(OrMap map, Work job, WorkProcess process, ShareStatus.End end) {
+        FailureHistory before = job.status().failures();
+        if (process.id().number() <= before.streak().lastProcessAtRunnerLoss()) {
+            return;
+        }
+        FailureHistory after = before.afterRunnerLoss(job.status().lastProcess());
+        map.put(job.with(job.status().with(after)));
+        if (after.streak().runnerLosses() >= MAX_RUNNER_LOSSES_IN_A_ROW) {
+            String why = "its runner was lost %d times with no item finished in between; the last, on %s: %s"
+                    .formatted(after.streak().runnerLosses(), process.node(), end.detail());
+            accounting.end(map, job.id(), WorkOutcome.of(Completion.CanceledBySystem, why));
         }
     }
 
@@ -115,6 +138,10 @@ public final class FailurePolicy {
             SuspectNodes.failedToLaunch(map, process);
         }
         FailureHistory before = work.status().failures();
+        if (neverLaunched && before.isPausedForLaunchOn(process.node(), clock.instant())) {
+            // It was granted together with the process that caused the pause.
+            return;
+        }
         FailureHistory after = before.withStrikeOn(process.node(), reasonOf(process), clock.instant());
         boolean elsewhere = fitsWithoutStruckNodes(map, work, after);
         if (!elsewhere || before.strikeOn(process.node()).isEmpty()) {

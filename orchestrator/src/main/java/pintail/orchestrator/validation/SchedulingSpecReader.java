@@ -35,8 +35,7 @@ final class SchedulingSpecReader {
         this.defaultMemory = settings.size(Setting.DEFAULT_MEMORY);
     }
 
-    /** {@code overhead} is the memory of Pintail's own process in each share. */
-    SchedulingSpec read(Options options, @Nullable JobSpec job, long overhead, Classes classes) {
+    SchedulingSpec read(Options options, @Nullable JobSpec job, Classes classes) {
         String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, job != null, classes));
         boolean wholeNode = classes.find(name)
                 .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
@@ -45,7 +44,7 @@ final class SchedulingSpecReader {
             options.forbid(WorkOption.WHOLE_NODE, "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
         }
         return new SchedulingSpec(
-                new ProcessNeeds(resources(options, overhead, wholeNode), constraints(options)),
+                new ProcessNeeds(resources(options, wholeNode), constraints(options)),
                 new QueuePosition(
                         name,
                         options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
@@ -59,9 +58,16 @@ final class SchedulingSpecReader {
                 options.timeout(WorkOption.CANCEL_UNWATCHED).orElse(null));
     }
 
+    /** A pinger's JVM runs in the instance's share, beside the service's program. */
+    SchedulingSpec ofInstance(Options options, long pingerMemory, Classes classes) {
+        SchedulingSpec program = read(options, null, classes);
+        ProcessNeeds needs = program.needs();
+        return program.with(new ProcessNeeds(needs.each().plus(Resources.of(pingerMemory, 0)), needs.constraints()));
+    }
+
     SchedulingSpec ofFramework(Options options, Classes classes) {
         String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
-        return read(options.with(WorkOption.CLASS, name), null, 0, classes)
+        return read(options.with(WorkOption.CLASS, name), null, classes)
                 .with(new ProcessNeeds(Resources.NONE, List.of()));
     }
 
@@ -77,7 +83,7 @@ final class SchedulingSpecReader {
     }
 
     /** For a whole node these are only the least that it must have. */
-    private Resources resources(Options options, long overhead, boolean wholeNode) {
+    private Resources resources(Options options, boolean wholeNode) {
         long memory = options.size(WorkOption.MEMORY).orElse(wholeNode ? MIN_MEMORY : defaultMemory);
         if (memory < MIN_MEMORY) {
             throw Refusal.invalid("memory: " + Sizes.format(memory) + " is under the least that a process needs, "
@@ -90,7 +96,7 @@ final class SchedulingSpecReader {
             }
         }
         return new Resources(counted.bounds())
-                .with(Resources.MEMORY, memory + overhead)
+                .with(Resources.MEMORY, memory)
                 .with(
                         Resources.CPUS,
                         wholeNode

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import pintail.orchestrator.map.ThreadVariables;
 import pintail.protocol.applications.Master;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
@@ -39,6 +40,7 @@ final class UserContexts {
                 ? options.pairs(WorkOption.INHERITED_ENV)
                 : loginEnvironment(account);
         environment.keySet().removeAll(NOT_INHERITED);
+        ThreadVariables.removeFrom(environment);
         environment.put("PYTHONUNBUFFERED", "1");
         environment.putAll(options.pairs(WorkOption.ENV));
         String workingDirectory = options.text(WorkOption.WORKING_DIRECTORY).orElse(account.home());

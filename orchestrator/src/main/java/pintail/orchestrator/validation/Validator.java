@@ -17,7 +17,6 @@ import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.Workload;
-import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
 import pintail.protocol.options.OptionGroup;
@@ -113,7 +112,7 @@ public final class Validator {
                 .with(WorkOption.CLASS, spec.scheduling().position().schedulingClass())
                 .overriddenBy(changes);
         Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
-        SchedulingSpec changed = scheduling.read(options, jobOf(spec), overheadOf(jobOf(spec)), classes);
+        SchedulingSpec changed = scheduling.read(options, jobOf(spec), classes);
         // The default sizes may have been changed since the shares were given.
         ProcessNeeds needs = placed
                 ? new ProcessNeeds(
@@ -156,7 +155,7 @@ public final class Validator {
                         job);
         return WorkSpec.submitted(
                 new Task(workload, where, UserContexts.logParent(options, where, context.account())),
-                scheduling.read(options, job, overheadOf(job), context.classes()),
+                scheduling.read(options, job, context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
                 options.countIfGiven(WorkOption.SUBMITTER_PID)
@@ -178,10 +177,9 @@ public final class Validator {
                         new InstanceWorkload(service, 0, instance),
                         where,
                         UserContexts.logParent(options, where, context.account())),
-                scheduling.read(
+                scheduling.ofInstance(
                         program == null ? InstanceSpecs.PING_ONLY_SIZES.overriddenBy(options) : options,
-                        null,
-                        CgroupSupervisor.SIDECAR_OVERHEAD + PingerSpecs.memoryOf(instance.check()),
+                        PingerSpecs.memoryOf(instance.check()),
                         context.classes()),
                 Triggers.read(options, context.work()),
                 "",
@@ -206,10 +204,6 @@ public final class Validator {
 
     private static @Nullable JobSpec jobOf(WorkSpec spec) {
         return spec.as(JobWorkload.class).map(JobWorkload::spec).orElse(null);
-    }
-
-    private static long overheadOf(@Nullable JobSpec job) {
-        return job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines());
     }
 
     private static WorkKind kind(Options options) {

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
@@ -65,9 +70,61 @@ class DriverRestartTest extends SupervisedCluster {
     }
 
     @Test
+    void aLostRunnerCostsNothingEvenAfterItsProcessesWereFoundSilent() {
+        WorkId job = submit(Requests.job("'max_process_failures': 1"));
+        driverSays(job, 10, null, busy(2, 0), busy(3, 0));
+        supervisors.failurePolicy().unresponsive(map, ShareId.parse("1.2"), Duration.ofMinutes(2));
+
+        loseRunner(job);
+
+        assertThat(map.processesOf(job)).noneMatch(WorkProcess::crashed);
+        assertThat(wanted(job)).hasSize(3);
+        driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
+        assertThat(view(job).status().completion()).isEqualTo(Completion.EndOfJob);
+    }
+
+    @Test
+    void runnersThatKeepDyingEndTheJobUnlessItemsFinishInBetween() {
+        WorkId job = submit(Requests.job("'processes': 2"));
+
+        for (int loss = 1; loss <= 29; loss++) {
+            assertThat(map.get(job).active()).isTrue();
+            driverSays(job, Math.min(loss, 10), null);
+            loseRunner(job);
+        }
+
+        assertThat(view(job).status().completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(view(job).status().reason())
+                .isEqualTo("its runner was lost 20 times with no item finished in between; the last, on n1: detail");
+    }
+
+    /** Each share's end comes in a report of its own, so successors are granted in between. */
+    private void loseRunner(WorkId job) {
+        map.processesOf(job).stream()
+                .filter(WorkProcess::live)
+                .toList()
+                .forEach(process -> ends(process.id().toString(), ShareStatus.Cause.RUNNER_LOST, 137));
+    }
+
+    @Test
+    void aChangedPidIsPublishedWithoutAWrite() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        starts("1.1");
+        ShareStatus moved = new ShareStatus(ShareId.parse("1.1"), 43L, "/logs", ShareStatus.Usage.NONE, null);
+        Inventory inventory = map.find(NODE).orElseThrow().inventory();
+
+        supervisors.agents().apply(map, NODE, NodeReport.of(new UUID(0, 0), 99, null, inventory, List.of(moved)));
+
+        assertThat(view(job).processes().get(0).status().pid()).isEqualTo(43);
+        OrMap.Changes changes = map.takeChanges(0);
+        assertThat(changes.toPublish().processes()).hasSize(1);
+        assertThat(changes.toSave().isEmpty()).isTrue();
+    }
+
+    @Test
     void aNewDriverTakesThePlaceOfTheLeastInvestedProcessIfItMust() {
-        addNode("n1", "256M");
-        addNode("n2", "2304M");
+        addNode("n1", "64M");
+        addNode("n2", "2G");
         WorkId job = submit(Requests.job("'machines': 'n2', 'min_processes': 2"));
         driverSays(job, 0, null, busy(2, 9000), busy(3, 50));
         assertThat(wanted(job)).containsExactly("driver 1 on n1", "worker 2 on n2", "worker 3 on n2");

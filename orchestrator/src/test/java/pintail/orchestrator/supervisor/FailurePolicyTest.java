@@ -56,7 +56,7 @@ class FailurePolicyTest extends SupervisedCluster {
 
     @Test
     void firstProcessesThatAreKilledFromOutsideAreJustReplaced() {
-        WorkId job = submit(Requests.job(""));
+        WorkId job = submit(Requests.job("'processes': 1"));
 
         IntStream.rangeClosed(2, 6).forEach(number -> ends("1." + number, ShareStatus.Cause.EXITED, 137));
 
@@ -117,6 +117,18 @@ class FailurePolicyTest extends SupervisedCluster {
     }
 
     @Test
+    void launchesThatFailTogetherCountOnce() {
+        WorkId job = submit(Requests.job("'cpus': 0.25"));
+        driverSays(job, 10, null, busy(2, 0));
+
+        IntStream.rangeClosed(3, 9).forEach(number -> ends("1." + number, ShareStatus.Cause.LAUNCH_FAILED, 0));
+
+        assertThat(map.get(job).status().failures().failures()).isOne();
+        pass(Duration.ofSeconds(10));
+        assertThat(wanted(job)).hasSize(9);
+    }
+
+    @Test
     void workNeverAvoidsEveryNodeThatIsLeft() {
         addNode("n1", "16G");
         addNode("n2", "16G");
@@ -162,7 +174,7 @@ class FailurePolicyTest extends SupervisedCluster {
 
     @Test
     void aProcessThatIsNotReadyInTimeHasFailedToInitialize() {
-        WorkId job = submit(Requests.job("'process_initialization_time_max': 2"));
+        WorkId job = submit(Requests.job("'processes': 1, 'process_initialization_time_max': 2"));
         pass(Duration.ofSeconds(119));
         driverSays(job, 0, null);
         assertThat(wanted(job)).hasSize(2);

@@ -8,7 +8,6 @@ import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.WorkSpec;
-import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -40,8 +39,7 @@ class UimaSpecsTest {
         JobSpec job = spec.as(JobWorkload.class).orElseThrow().spec();
         assertThat(job.pipelines()).isEqualTo(4);
         assertThat(job.failures()).isEqualTo(new JobSpec.FailureRules(0, Duration.ofHours(24), ErrorLimit.parse("15")));
-        assertThat(spec.scheduling().needs().each().memory())
-                .isEqualTo(4 * Sizes.GIB + CgroupSupervisor.jobProcessOverhead(4));
+        assertThat(spec.scheduling().needs().each().memory()).isEqualTo(4 * Sizes.GIB);
     }
 
     @Test

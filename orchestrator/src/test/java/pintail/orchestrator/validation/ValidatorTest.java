@@ -36,7 +36,7 @@ class ValidatorTest {
     @Test
     void aJobGetsTheDocumentedDefaults() {
         WorkSpec spec = job("");
-        assertThat(spec.scheduling().needs().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
+        assertThat(spec.scheduling().needs().each()).isEqualTo(Resources.of(Sizes.GIB, 1000));
         assertThat(spec.scheduling().position()).isEqualTo(new QueuePosition("normal", PoolPath.DEFAULT, 0));
         assertThat(spec.scheduling().processes())
                 .isEqualTo(new SchedulingSpec.Processes(1, SchedulingSpec.Processes.UNLIMITED));

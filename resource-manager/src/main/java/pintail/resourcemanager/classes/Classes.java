@@ -54,7 +54,7 @@ public record Classes(
 
     private static SchedulingClass builtIn(String name, SchedulingClass.Kind kind, int priority, int weight) {
         return new SchedulingClass(
-                name, kind, priority, weight, EVERY_NODE, List.of(), new SchedulingClass.Growth(1, true), false);
+                name, kind, priority, weight, EVERY_NODE, List.of(), new SchedulingClass.Growth(1, false), false);
     }
 
     public Optional<SchedulingClass> find(String name) {

@@ -154,7 +154,7 @@ public final class ClassesParser {
                         cap == 0 ? NO_CAP : cap,
                         stanza.find("expand-by-doubling")
                                 .map(Stanza.Entry::flag)
-                                .orElse(true)),
+                                .orElse(false)),
                 stanza.find("enforce").map(Stanza.Entry::flag).orElse(true) && kind == Kind.RESERVE,
                 stanza.find("debug").map(Stanza.Entry::text).orElse(null));
     }

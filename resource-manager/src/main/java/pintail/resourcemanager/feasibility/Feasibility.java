@@ -205,11 +205,10 @@ public final class Feasibility {
                     .max()
                     .orElse(0);
             if (need.getValue() > most) {
-                return "no node is large enough: a process needs %s=%s%s, and the largest node has %s"
+                return "no node is large enough: a process needs %s=%s, and the largest node has %s"
                         .formatted(
                                 resource,
                                 Resources.format(resource, need.getValue()),
-                                demand.isJob() && resource.equals(Resources.MEMORY) ? " with Pintail's overhead" : "",
                                 Resources.format(resource, most));
             }
         }

@@ -224,7 +224,7 @@ final class AllocationTransaction {
             }
         }
         if (allocation.owner != null && !allocation.isWorker()) {
-            drivers.count(allocation.owner, times);
+            drivers.count(allocation.owner, allocation.placement.resources(), times);
         }
         stay(allocation, times);
     }

@@ -19,6 +19,7 @@ final class DriverLimit {
 
     private final Map<Owner, Integer> owners = new HashMap<>();
     private int drivers;
+    private long memory;
 
     private record Owner(UserName user, String schedulingClass, PoolPath pool) {
         Owner(Demand job) {
@@ -26,7 +27,8 @@ final class DriverLimit {
         }
     }
 
-    void count(ScheduledWork job, int times) {
+    void count(ScheduledWork job, Resources share, int times) {
+        memory += times * share.memory();
         job.drivers += times;
         drivers += times;
         owners.merge(new Owner(job.demand), times, (had, more) -> had + more == 0 ? null : had + more);
@@ -36,7 +38,8 @@ final class DriverLimit {
         Resources driver = job.driverWanted();
         if (driver == null
                 || !owners.containsKey(new Owner(job.demand))
-                || drivers < Math.max(OF_A_SMALL_CLUSTER, capacity.memory() / 10 / driver.memory())) {
+                || drivers < OF_A_SMALL_CLUSTER
+                || memory + driver.memory() <= capacity.memory() / 10) {
             return Optional.empty();
         }
         return Optional.of(Wait.of(

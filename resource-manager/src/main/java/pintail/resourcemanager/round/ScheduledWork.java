@@ -205,7 +205,8 @@ final class ScheduledWork {
     int growthCap() {
         SchedulingClass.Growth growth = schedulingClass.growth();
 
-        if (demand.isFramework() || growth.initializationCap() <= 0 || (working > 0 && !growth.doubling())) {
+        boolean initialized = working > 0 || demand.counts().start() == Demand.Start.AT_ONCE;
+        if (demand.isFramework() || growth.initializationCap() <= 0 || (initialized && !growth.doubling())) {
             return Integer.MAX_VALUE;
         }
         return Math.max(

@@ -242,7 +242,7 @@ final class SchedulingRound {
             return block(scheduled, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         boolean mayPromise = promises < state.sampling.promises();
-        if (scheduled.held >= scheduled.growthCap() && (counts.start() != Demand.Start.QUICKLY || !mayPromise)) {
+        if (scheduled.held >= scheduled.growthCap() && (!counts.startsSoon() || !mayPromise)) {
             return block(scheduled, initializing());
         }
         if (granted >= allowed || (!mayPromise && promised.contains(scheduled))) {

@@ -46,6 +46,10 @@ public record Demand(
         public static final ProcessCounts FRAMEWORK =
                 new ProcessCounts(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
 
+        public boolean startsSoon() {
+            return start == Start.AT_ONCE || start == Start.QUICKLY;
+        }
+
         public int wanted() {
             return Math.min(usable, limit);
         }
@@ -55,6 +59,8 @@ public record Demand(
     public enum Start {
         /** A reservation, which is never stopped and started again. */
         ONCE,
+        /** With nothing to initialize, so only a class that asks for doubling holds them back. */
+        AT_ONCE,
         /** Within seconds, so room is worth clearing and keeping for them while the first ones start. */
         QUICKLY,
         /** After loading something, which may take long or fail. */

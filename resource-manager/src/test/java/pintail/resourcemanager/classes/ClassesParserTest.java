@@ -72,7 +72,7 @@ class ClassesParserTest {
                         false));
         assertThat(classes.find("whole"))
                 .contains(new SchedulingClass(
-                        "whole", Kind.RESERVE, 1, 100, "huge", List.of(), new SchedulingClass.Growth(1, true), true));
+                        "whole", Kind.RESERVE, 1, 100, "huge", List.of(), new SchedulingClass.Growth(1, false), true));
         assertThat(classes.allotments()).isEqualTo(Map.of("ann", 2 * Sizes.GIB, "bo", 512 * Sizes.MIB));
         assertThat(Json.read(Json.write(classes), Classes.class)).isEqualTo(classes);
     }

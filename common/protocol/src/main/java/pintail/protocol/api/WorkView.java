@@ -71,7 +71,7 @@ public record WorkView(
      * What was submitted.
      *
      * @param logDirectory settled when its first process starts; until then, the name that will be tried first
-     * @param share the resources of each process, Pintail's own overhead included
+     * @param share the resources of each process
      */
     public record Spec(
             String description,

@@ -20,8 +20,8 @@ public record NodeReport(
         Inventory inventory,
         List<ShareStatus> shares,
         int protocol) {
-    /** Rises when an older agent would run new work wrongly, as 0.1.0's would take {@code {#}} for a file's name. */
-    public static final int PROTOCOL = 1;
+    /** Rises when an older agent would run new work wrongly, as 0.1.0's would start a JVM in a share with no room for one. */
+    public static final int PROTOCOL = 2;
 
     public static NodeReport of(
             UUID session, long version, @Nullable Synced synced, Inventory inventory, List<ShareStatus> shares) {

@@ -89,16 +89,14 @@ public enum WorkOption {
             .in(OptionGroup.STREAM_WORKER, OptionGroup.NOT_UIMA)),
 
     // What it asks of the scheduler.
-    MEMORY(
-            forAllButFrameworks(OptionType.SIZE)
-                    .flag("SIZE", "Memory for each process, like 512M")
-                    .ducc("process_memory_size")
-                    .atLeast(4 * 1024 * 1024)
-                    .defaultInWords("1G, or 4G for a UIMA job")
-                    .modify(Modify.UNTIL_PLACED)
-                    .in(OptionGroup.SIMULATED, OptionGroup.DUCC_PROGRAM)
-                    .note(
-                            "It is for all its pipelines together. A job process's share is 128M larger, and 8M for each further pipeline")),
+    MEMORY(forAllButFrameworks(OptionType.SIZE)
+            .flag("SIZE", "Memory for each process, like 512M")
+            .ducc("process_memory_size")
+            .atLeast(4 * 1024 * 1024)
+            .defaultInWords("1G, or 4G for a UIMA job")
+            .modify(Modify.UNTIL_PLACED)
+            .in(OptionGroup.SIMULATED, OptionGroup.DUCC_PROGRAM)
+            .note("It is for all its pipelines together")),
     CPUS(forAllButFrameworks(OptionType.CPUS)
             .flag("N", "CPUs reserved for each process, like 0.5")
             .byDefault("1")
