@@ -10,7 +10,6 @@ import jakarta.jms.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -42,11 +41,8 @@ public final class BrokerLink implements ShareLink {
 
     public static final String FOREIGN = "the credential is not one of this cluster's";
 
-    private static final int FORMAT = 1;
     private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
             + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";
-    /** Keeps the queue of a reader that is gone from growing. */
-    private static final Duration TIME_TO_LIVE = Duration.ofMinutes(1);
 
     private final String cluster;
     private final long epoch;
@@ -134,7 +130,7 @@ public final class BrokerLink implements ShareLink {
         sending = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
         producer = sending.createProducer(null);
         producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
-        producer.setTimeToLive(TIME_TO_LIVE.toMillis());
+        producer.setTimeToLive(Envelopes.TIME_TO_LIVE.toMillis());
         connection.addTransportListener(new DefaultTransportListener() {
             @Override
             public void transportInterupted() {
@@ -171,9 +167,7 @@ public final class BrokerLink implements ShareLink {
         try {
             synchronized (sending) {
                 BytesMessage envelope = sending.createBytesMessage();
-                envelope.setStringProperty("cluster", cluster);
-                envelope.setLongProperty("epoch", epoch);
-                envelope.setIntProperty("format", FORMAT);
+                Envelopes.label(envelope, cluster, epoch);
                 envelope.writeBytes(json);
                 producer.send(new ActiveMQQueue(to.queue()), envelope);
             }
@@ -216,13 +210,13 @@ public final class BrokerLink implements ShareLink {
 
     private <T> Optional<Received<T>> unwrap(Message envelope, Class<T> type) throws JMSException {
         if (!(envelope instanceof BytesMessage bytes)
-                || !cluster.equals(envelope.getStringProperty("cluster"))
-                || envelope.getIntProperty("format") > FORMAT) {
+                || !cluster.equals(Envelopes.clusterOf(envelope))
+                || Envelopes.isOfLaterFormat(envelope)) {
             LOG.warn("Dropped a message of another cluster or a later format");
             return Optional.empty();
         }
         Identity sender = Identity.parse(envelope.getStringProperty("JMSXUserID"));
-        long sentIn = sender.equals(Identity.HEAD) ? envelope.getLongProperty("epoch") : 0;
+        long sentIn = sender.equals(Identity.HEAD) ? Envelopes.epochOf(envelope) : 0;
         if (sender.equals(Identity.HEAD) && sentIn < newestEpoch.accumulateAndGet(sentIn, Math::max)) {
             return Optional.empty();
         }

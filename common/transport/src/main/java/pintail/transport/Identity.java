@@ -46,6 +46,11 @@ public record Identity(Kind kind, String name) {
         return new Identity(Kind.valueOf(text.substring(0, colon).toUpperCase(Locale.ROOT)), text.substring(colon + 1));
     }
 
+    /** Whether it is a driver, a job process or a sidecar. */
+    public boolean isShare() {
+        return kind == Kind.DRIVER || kind == Kind.SHARE;
+    }
+
     public NodeName node() {
         return new NodeName(nameOf(Kind.NODE));
     }

@@ -10,7 +10,7 @@ public interface Messenger {
     /** Drops the message if the broker is away. */
     void send(QueueAddress to, Object message);
 
-    /** Calls {@code listener} on a thread of this address's own, in the order of arrival. */
+    /** Calls {@code listener} in the order of arrival. A {@link BrokerLink} has a thread for each address. */
     <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener);
 
     boolean connected();

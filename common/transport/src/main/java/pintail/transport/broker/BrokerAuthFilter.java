@@ -2,6 +2,8 @@ package pintail.transport.broker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
+import java.util.UUID;
 import java.util.function.BiPredicate;
 import org.apache.activemq.broker.Broker;
 import org.apache.activemq.broker.BrokerFilter;
@@ -15,12 +17,15 @@ import org.apache.activemq.command.ConnectionInfo;
 import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.DestinationInfo;
 import org.apache.activemq.command.Message;
+import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.security.SecurityContext;
 import org.jspecify.annotations.Nullable;
 import pintail.transport.BrokerLink;
+import pintail.transport.Frame;
 import pintail.transport.Identity;
 import pintail.transport.QueueAddress;
+import pintail.transport.QueueAdmin;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
@@ -28,11 +33,13 @@ import pintail.transport.TokenSigner;
 final class BrokerAuthFilter extends BrokerFilter {
     private final TokenSigner signer;
     private final BrokerSessions sessions;
+    private final RunnerRouter runners;
 
     BrokerAuthFilter(Broker next, TokenSigner signer, BrokerSessions sessions) {
         super(next);
         this.signer = signer;
         this.sessions = sessions;
+        runners = new RunnerRouter(signer, sessions, new ReportForwarder(next));
     }
 
     @Override
@@ -40,7 +47,15 @@ final class BrokerAuthFilter extends BrokerFilter {
         TokenClaims claims = signer.verify(requireNonNullElse(info.getPassword(), ""))
                 .filter(given -> given.identity().kind().usesBroker())
                 .orElseThrow(() -> new SecurityException(BrokerLink.FOREIGN));
-        context.setSecurityContext(sessions.admit(context.getConnection(), claims));
+        String name = requireNonNullElse(info.getUserName(), "");
+        if (claims.identity().isShare() && name.startsWith(Frame.LOGIN_PREFIX)) {
+            // The token may be revoked, since the connection has no right but to prove shares.
+            sessions.awaitRevocations();
+            UUID cluster = UUID.fromString(name.substring(Frame.LOGIN_PREFIX.length()));
+            context.setSecurityContext(runners.open(context.getConnection(), cluster));
+        } else {
+            context.setSecurityContext(sessions.admit(context.getConnection(), claims));
+        }
         super.addConnection(context, info);
     }
 
@@ -48,6 +63,7 @@ final class BrokerAuthFilter extends BrokerFilter {
     public void removeConnection(ConnectionContext context, ConnectionInfo info, @Nullable Throwable error)
             throws Exception {
         sessions.leave(context.getConnection());
+        runners.leave(context.getConnection());
         super.removeConnection(context, info, error);
     }
 
@@ -68,16 +84,32 @@ final class BrokerAuthFilter extends BrokerFilter {
     @Override
     public void send(ProducerBrokerExchange exchange, Message message) throws Exception {
         ConnectionContext context = exchange.getConnectionContext();
-        check(context, message.getDestination(), QueueAddress::writableBy);
         if (!(message instanceof ActiveMQBytesMessage bytes) || bytes.isCompressed()) {
             throw new SecurityException("a message must be JSON in bytes, and not compressed");
         }
+        if (context.getSecurityContext() instanceof RunnerInbox && message.getDestination() == null) {
+            runners.fromRunner(context.getConnection(), Frame.unpack(message.getContent()));
+            return;
+        }
+        check(context, message.getDestination(), QueueAddress::writableBy);
         message.setUserID(context.getSecurityContext().getUserName());
         if (message.getDestination().getPhysicalName().equals(QueueAddress.BROKER.queue())) {
-            new HeadCommandHandler(next, sessions).carryOut(context, bytes);
-        } else {
+            new HeadCommandHandler(next, sessions, runners).carryOut(context, bytes);
+        } else if (!Identity.HEAD.toString().equals(message.getUserID()) || !runners.fromHead(bytes)) {
             super.send(exchange, message);
         }
+    }
+
+    /** ActiveMQ would count a runner's frames towards a queue, and they have been in none. */
+    @Override
+    public void preProcessDispatch(MessageDispatch dispatch) {
+        if (dispatch.getConsumerId() != null) {
+            super.preProcessDispatch(dispatch);
+        }
+    }
+
+    List<QueueAdmin.QueueStatus> queues() {
+        return new HeadCommandHandler(next, sessions, runners).queues();
     }
 
     @Override

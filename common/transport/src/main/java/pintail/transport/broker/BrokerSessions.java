@@ -43,10 +43,16 @@ final class BrokerSessions {
     }
 
     /** A broker remembers nothing over a restart, so others wait until a head has told it what is revoked. */
+    void awaitRevocations() throws IOException, InterruptedException {
+        if (!informed.await(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new IOException("no head has reached this broker yet");
+        }
+    }
+
     Session admit(Connection connection, TokenClaims claims) throws IOException, InterruptedException {
         boolean head = claims.identity().equals(Identity.HEAD);
-        if (!head && !informed.await(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
-            throw new IOException("no head has reached this broker yet");
+        if (!head) {
+            awaitRevocations();
         }
         Session session = new Session(claims);
         connected.put(connection, session);
@@ -72,12 +78,19 @@ final class BrokerSessions {
         return session.claims.generation() < least;
     }
 
-    void take(ToBroker.Revocations revocations) {
-        if (!revocations.minGenerations().equals(minGenerations)) {
+    boolean isRevoked(Identity share, long generation) {
+        return generation < minGenerations.getOrDefault(share.toString(), 0L);
+    }
+
+    /** Returns whether they differ from the last. */
+    boolean take(ToBroker.Revocations revocations) {
+        boolean changed = !revocations.minGenerations().equals(minGenerations);
+        if (changed) {
             minGenerations = Map.copyOf(revocations.minGenerations());
             cutOffRevoked();
         }
         informed.countDown();
+        return changed;
     }
 
     private void cutOffRevoked() {

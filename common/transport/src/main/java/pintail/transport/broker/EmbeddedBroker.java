@@ -28,6 +28,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     private final BrokerService service = new BrokerService();
     private final ListenAddress listener;
     private final TransportServer server;
+    private final BrokerAuthFilter filter;
     private final int port;
     private boolean open;
 
@@ -78,6 +79,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
                             + "?backlog=4096&transport.reuseAddress=true&wireFormat.maxFrameSize="
                             + MAX_MESSAGE_BYTES));
             service.start();
+            filter = (BrokerAuthFilter) service.getBroker().getAdaptor(BrokerAuthFilter.class);
             this.port = server.getSocketAddress().getPort();
         } catch (Exception failure) {
             throw new IOException("cannot start the broker on port " + port + ": " + failure.getMessage(), failure);
@@ -124,7 +126,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
 
     @Override
     public List<QueueStatus> queues() {
-        return HeadCommandHandler.queuesOf(service.getRegionBroker());
+        return filter.queues();
     }
 
     @Override

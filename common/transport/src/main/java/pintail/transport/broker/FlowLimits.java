@@ -79,11 +79,11 @@ final class FlowLimits extends BrokerFilter {
         ActiveMQDestination queue = message.getDestination();
         QueueAddress address = new QueueAddress(queue.getPhysicalName());
         if (sender.equals(Identity.HEAD)) {
-            return !isFilled(queue, 100);
+            return !isFilled(next, queue, 100);
         }
         if (sender.kind() == Identity.Kind.NODE) {
             // Thousands of connections that each wait for space would keep the head from making any.
-            return !address.equals(QueueAddress.NODE_REPORTS) || !isFilled(queue, FLOODED_PERCENT);
+            return !address.equals(QueueAddress.NODE_REPORTS) || !isFilled(next, queue, FLOODED_PERCENT);
         }
         MemoryUsage all = getBrokerService().getSystemUsage().getMemoryUsage();
         WorkId job = sender.share().work();
@@ -96,8 +96,8 @@ final class FlowLimits extends BrokerFilter {
         return !wouldCreateForOther(sender, address) && (queues == null || queues.admit(message.getSize(), limit));
     }
 
-    private boolean isFilled(ActiveMQDestination queue, int percent) {
-        return getDestinations(queue).stream()
+    static boolean isFilled(Broker broker, ActiveMQDestination queue, int percent) {
+        return broker.getDestinations(queue).stream()
                 .anyMatch(found -> found.getMemoryUsage().getPercentUsage() >= percent);
     }
 

@@ -2,6 +2,7 @@ package pintail.transport.broker;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.activemq.broker.Broker;
 import org.apache.activemq.broker.ConnectionContext;
 import org.apache.activemq.broker.ProducerBrokerExchange;
@@ -15,12 +16,14 @@ import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
 /** Carries out a {@link ToBroker} inside the broker, so that the head needs no other way in, such as JMX. */
-record HeadCommandHandler(Broker broker, BrokerSessions sessions) {
+record HeadCommandHandler(Broker broker, BrokerSessions sessions, RunnerRouter runners) {
     void carryOut(ConnectionContext context, ActiveMQBytesMessage message) throws Exception {
         ByteSequence body = message.getContent();
         ToBroker order = Json.MAPPER.readValue(body.getData(), body.getOffset(), body.getLength(), ToBroker.class);
         if (order instanceof ToBroker.Revocations revocations) {
-            sessions.take(revocations);
+            if (sessions.take(revocations)) {
+                runners.detachRevoked();
+            }
         } else if (order instanceof ToBroker.Remove remove) {
             broker.removeDestination(context, new ActiveMQQueue(remove.queue()), 0);
         } else {
@@ -32,7 +35,7 @@ record HeadCommandHandler(Broker broker, BrokerSessions sessions) {
     private void reply(ConnectionContext context, ActiveMQBytesMessage request) throws Exception {
         ActiveMQBytesMessage reply = (ActiveMQBytesMessage) request.copy();
         reply.setDestination(new ActiveMQQueue(QueueAddress.BROKER_REPLIES.queue()));
-        reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(queuesOf(broker))));
+        reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(queues())));
         ProducerBrokerExchange exchange = new ProducerBrokerExchange();
         exchange.setConnectionContext(context);
         exchange.setMutable(true);
@@ -40,12 +43,13 @@ record HeadCommandHandler(Broker broker, BrokerSessions sessions) {
         broker.send(exchange, reply);
     }
 
-    static List<QueueAdmin.QueueStatus> queuesOf(Broker broker) {
-        return broker.getDestinationMap().values().stream()
+    List<QueueAdmin.QueueStatus> queues() {
+        Stream<QueueAdmin.QueueStatus> queues = broker.getDestinationMap().values().stream()
                 .map(queue -> new QueueAdmin.QueueStatus(
                         queue.getName(),
                         queue.getDestinationStatistics().getMessages().getCount(),
-                        queue.getConsumers().size()))
+                        queue.getConsumers().size()));
+        return Stream.concat(queues, runners.inboxes().stream())
                 .sorted(Comparator.comparing(QueueAdmin.QueueStatus::name))
                 .toList();
     }
