@@ -186,11 +186,13 @@ final class ItemQueue {
             return endedByPolicy;
         }
         if (!supply.complete() || remaining() > 0) {
-            return spec.failures()
-                    .maxErrors()
-                    .passedBy(counts())
-                    .map(why -> new Outcome(Completion.CanceledByDriver, why + firstFailure))
-                    .orElse(null);
+            return failed == 0
+                    ? null
+                    : spec.failures()
+                            .maxErrors()
+                            .passedBy(counts())
+                            .map(why -> new Outcome(Completion.CanceledByDriver, why + firstFailure))
+                            .orElse(null);
         }
         if (failed > 0) {
             return new Outcome(

@@ -2,16 +2,11 @@ package pintail.jobdriver.journal;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.text.LineReader;
-import pintail.jobdriver.text.LineReader.Ending;
-import pintail.jobdriver.text.LineReader.Line;
 
 /** Reads what an {@link EntryWriter} wrote, or is still writing. */
 public final class EntryReader implements Closeable {
@@ -23,25 +18,21 @@ public final class EntryReader implements Closeable {
     private static final int NUMBER_AT = KIND_AT + 2;
 
     private final Path file;
-    private final FileChannel channel;
-    private final LineReader lines;
-    private long offset;
+    private final FileWindow window;
+    private final CRC32C checksum = new CRC32C();
 
     public EntryReader(Path file) throws IOException {
         this.file = file;
-        channel = FileChannel.open(file);
-        lines = new LineReader(Channels.newInputStream(channel), MAX_LINE_BYTES);
+        window = new FileWindow(file);
     }
 
     /** Where the next entry starts. */
     public long offset() {
-        return offset;
+        return window.offset();
     }
 
-    public void seek(long target) throws IOException {
-        if (target != offset) {
-            moveTo(target);
-        }
+    public void seek(long target) {
+        window.seek(target);
     }
 
     /**
@@ -49,64 +40,59 @@ public final class EntryReader implements Closeable {
      * the next call goes on behind the damage.
      */
     public @Nullable JournalEntry next() throws IOException {
-        Line line = lines.next();
-        long overlong = 0;
-        while (line != null && line.ending() == Ending.LIMIT) {
-            overlong += line.bytes().length;
-            line = lines.next();
+        int length = window.lineLength(MAX_LINE_BYTES);
+        if (length >= 0 && checksumHolds(window.bytes(), window.start(), length)) {
+            return parse(length);
         }
-        if (line == null) {
-            moveTo(offset);
+        long offset = offset();
+        int lineLength = length < 0 ? window.available() : length;
+        int recordLength = lengthBeforeChangedLineFeed(window.bytes(), window.start(), lineLength);
+        if (recordLength > 0) {
+            return parse(recordLength);
+        }
+        while (length < 0 && window.available() >= MAX_LINE_BYTES) {
+            seek(offset() + window.available());
+            length = window.lineLength(MAX_LINE_BYTES);
+        }
+        if (length < 0) {
+            window.reloadAt(offset);
             return null;
         }
-        byte[] bytes = line.bytes();
-        boolean torn = line.ending() == Ending.END_OF_INPUT;
-        if (overlong == 0 && !torn && checksumHolds(bytes)) {
-            return parse(bytes, bytes.length);
-        }
-        int length = overlong == 0 ? lengthBeforeChangedLineFeed(bytes) : -1;
-        if (length > 0) {
-            JournalEntry entry = parse(bytes, length);
-            moveTo(offset);
-            return entry;
-        }
-        if (torn) {
-            moveTo(offset);
-            return null;
-        }
-        throw skip(overlong + bytes.length, "the record's checksum is wrong");
+        seek(offset() + length + 1);
+        throw damaged(offset, "the record's checksum is wrong");
     }
 
     /** The length of a whole record that starts the line and is followed by another or by one last byte, or -1. */
-    private static int lengthBeforeChangedLineFeed(byte[] line) {
-        if (!startsWithChecksum(line, 0)) {
-            return -1;
-        }
-        int written = writtenChecksum(line);
-        CRC32C checksum = new CRC32C();
-        for (int length = KIND_AT + 1; length < line.length; length++) {
-            checksum.update(line[length - 1]);
-            if (written == (int) checksum.getValue()
+    private int lengthBeforeChangedLineFeed(byte[] bytes, int start, int lineLength) {
+        long written = writtenChecksum(bytes, start, lineLength);
+        checksum.reset();
+        for (int length = KIND_AT + 1; written >= 0 && length < lineLength; length++) {
+            checksum.update(bytes[start + length - 1]);
+            int rest = lineLength - length - 1;
+            if (written == checksum.getValue()
                     && length > NUMBER_AT
-                    && (length + 1 == line.length || startsWithChecksum(line, length + 1))) {
+                    && (rest == 0 || writtenChecksum(bytes, start + length + 1, rest) >= 0)) {
                 return length;
             }
         }
         return -1;
     }
 
-    private JournalEntry parse(byte[] bytes, int length) throws DamageException {
-        JournalEntry.Kind kind = JournalEntry.Kind.of(bytes[KIND_AT]);
+    private JournalEntry parse(int length) throws DamageException {
+        byte[] bytes = window.bytes();
+        int start = window.start();
+        long offset = offset();
+        seek(offset + length + 1);
+        JournalEntry.Kind kind = JournalEntry.Kind.of(bytes[start + KIND_AT]);
         if (kind == null) {
-            throw skip(length, "the record is of no known kind");
+            throw damaged(offset, "the record is of no known kind");
         }
         long number = 0;
-        int at = NUMBER_AT;
+        int at = start + NUMBER_AT;
         for (; bytes[at] != ' '; at++) {
             number = number * 10 + bytes[at] - '0';
         }
-        offset += length + 1;
-        return new JournalEntry(kind, number, Arrays.copyOfRange(bytes, at + 1, length));
+        return new JournalEntry(kind, number, Arrays.copyOfRange(bytes, at + 1, start + length));
     }
 
     /** For an entry that is known to have been written. */
@@ -118,53 +104,41 @@ public final class EntryReader implements Closeable {
         return entry;
     }
 
-    private static boolean checksumHolds(byte[] line) {
-        if (!startsWithChecksum(line, 0)) {
+    private boolean checksumHolds(byte[] bytes, int start, int length) {
+        long written = writtenChecksum(bytes, start, length);
+        if (written < 0) {
             return false;
         }
-        CRC32C checksum = new CRC32C();
-        checksum.update(line, KIND_AT, line.length - KIND_AT);
-        return writtenChecksum(line) == (int) checksum.getValue();
+        checksum.reset();
+        checksum.update(bytes, start + KIND_AT, length - KIND_AT);
+        return written == checksum.getValue();
     }
 
-    private static boolean startsWithChecksum(byte[] line, int start) {
-        if (line.length - start <= NUMBER_AT || line[start + CHECKSUM_DIGITS] != ' ') {
-            return false;
+    /** The checksum with which a line starts, or -1 if it has none. */
+    private static long writtenChecksum(byte[] bytes, int start, int length) {
+        if (length <= NUMBER_AT || bytes[start + CHECKSUM_DIGITS] != ' ') {
+            return -1;
         }
+        long written = 0;
         for (int at = start; at < start + CHECKSUM_DIGITS; at++) {
-            if (!HexFormat.isHexDigit(line[at])) {
-                return false;
+            if (!HexFormat.isHexDigit(bytes[at])) {
+                return -1;
             }
-        }
-        return true;
-    }
-
-    private static int writtenChecksum(byte[] line) {
-        int written = 0;
-        for (int at = 0; at < CHECKSUM_DIGITS; at++) {
-            written = (written << 4) | HexFormat.fromHexDigit(line[at]);
+            written = (written << 4) | HexFormat.fromHexDigit(bytes[at]);
         }
         return written;
     }
 
-    private void moveTo(long target) throws IOException {
-        channel.position(target);
-        lines.discard();
-        offset = target;
-    }
-
-    private DamageException skip(long lineLength, String how) {
-        DamageException damage = damaged(how);
-        offset += lineLength + 1;
-        return damage;
-    }
-
     DamageException damaged(String how) {
+        return damaged(offset(), how);
+    }
+
+    private DamageException damaged(long offset, String how) {
         return new DamageException(file + " is damaged at offset " + offset + ": " + how);
     }
 
     @Override
     public void close() throws IOException {
-        channel.close();
+        window.close();
     }
 }

@@ -11,7 +11,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkFolder;
-import pintail.transport.local.DurableFiles;
 
 /**
  * A job's journal of results, opened for writing by one driver. Each driver appends to a segment file of its own.
@@ -44,9 +43,11 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
             EntryWriter segment =
                     new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
             try {
-                segment.append(header.entry());
-                segment.sync();
-                DurableFiles.syncFolder(folder.path());
+                segment.start(header);
+                // A first header that names no other file can wait for the first record, since its loss costs nothing.
+                if (past.newestDriver() > 0 || retryOf != null) {
+                    segment.force();
+                }
             } catch (IOException failure) {
                 segment.close();
                 throw failure;

@@ -2,6 +2,9 @@ package pintail.jobdriver.journal;
 
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
+import pintail.protocol.JsonBuffer;
+import pintail.protocol.JsonScanner;
+import pintail.protocol.work.ItemResult;
 
 /** One record of a journal or a spool. */
 public final class JournalEntry {
@@ -60,6 +63,18 @@ public final class JournalEntry {
         return new JournalEntry(kind, number, Json.MAPPER.writeValueAsBytes(value));
     }
 
+    public static JournalEntry ofResult(ItemResult result) {
+        return new JournalEntry(
+                result.status() == ItemResult.Status.DONE ? Kind.DONE : Kind.FAILED,
+                result.index(),
+                ResultJson.of(result));
+    }
+
+    public static JournalEntry ofText(Kind kind, long number, String text) {
+        return new JournalEntry(
+                kind, number, new JsonBuffer(text.length() + 2).string(text).toBytes());
+    }
+
     public Kind kind() {
         return kind;
     }
@@ -70,6 +85,11 @@ public final class JournalEntry {
 
     public byte[] json() {
         return json;
+    }
+
+    /** The value of an entry whose JSON is a string. */
+    public String text() {
+        return new JsonScanner(json, 0, json.length).string();
     }
 
     public <T> T value(Class<T> type) {

@@ -114,7 +114,7 @@ public final class JournalSummary {
     }
 
     public Item.Tries triesOf(long index) {
-        return tries.getOrDefault(index, Item.Tries.NONE);
+        return tries.isEmpty() ? Item.Tries.NONE : tries.getOrDefault(index, Item.Tries.NONE);
     }
 
     /** Of the job's own runs, with no total. */

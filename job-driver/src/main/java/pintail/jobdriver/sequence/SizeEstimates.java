@@ -22,7 +22,7 @@ public final class SizeEstimates {
                     + (finished.uimaFailure() == null
                             ? 0
                             : finished.uimaFailure().exception().length())
-                    + (output == null ? 0 : output.base64().length());
+                    + (output == null ? 0 : output.encodedLength());
         }
         return event instanceof LeaseEvent.Held held ? of(held.lease()) : ENVELOPE;
     }

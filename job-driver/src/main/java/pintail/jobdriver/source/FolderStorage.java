@@ -54,7 +54,7 @@ public final class FolderStorage implements DriverStorage {
         }
         while (true) {
             long index = nextIndex++;
-            if (past.hasResult(index) || claimed.remove(index)) {
+            if (past.hasResult(index) || (!claimed.isEmpty() && claimed.remove(index))) {
                 continue;
             }
             JournalEntry entry = spool.item(index);
@@ -63,7 +63,7 @@ public final class FolderStorage implements DriverStorage {
             }
             // In an earlier driver's spool, an item may be marked as settled by a result that has been lost since.
             if (entry.kind() == JournalEntry.Kind.ITEM || past.spooled() != null) {
-                return new Item(index, entry.value(String.class), past.triesOf(index));
+                return new Item(index, entry.text(), past.triesOf(index));
             }
         }
     }
@@ -76,11 +76,9 @@ public final class FolderStorage implements DriverStorage {
 
     @Override
     public void accept(ItemResult result) throws IOException {
-        JournalEntry.Kind kind =
-                result.status() == ItemResult.Status.DONE ? JournalEntry.Kind.DONE : JournalEntry.Kind.FAILED;
-        journal.segment().append(JournalEntry.of(kind, result.index(), result));
+        journal.segment().append(JournalEntry.ofResult(result));
         anyAccepted = true;
-        if (kind == JournalEntry.Kind.FAILED) {
+        if (result.status() == ItemResult.Status.FAILED) {
             onFailure.accept(result);
         }
     }

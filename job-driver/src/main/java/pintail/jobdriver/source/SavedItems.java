@@ -75,7 +75,7 @@ final class SavedItems implements Source, Closeable {
             }
             JournalEntry saved = spool.item(index);
             if (saved != null) {
-                return saved.value(String.class);
+                return saved.text();
             }
             damage = IoFailures.reason(spool.damage());
         } catch (NoSuchFileException gone) {

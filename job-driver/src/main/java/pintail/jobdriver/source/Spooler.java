@@ -31,7 +31,6 @@ import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
-import pintail.transport.local.DurableFiles;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a job's source into its log folder, on a thread of its own, and takes over the successes of a retried job. */
@@ -130,7 +129,6 @@ public final class Spooler {
             if (filling.items > 0) {
                 spool.sync();
                 journal.guards().add(new FileGuard(journal.folder().spool(driver)));
-                DurableFiles.syncFolder(journal.folder().path());
                 journal.segment().append(JournalEntry.of(JournalEntry.Kind.TOTAL, filling.items, driver));
                 journal.segment().sync();
             }
@@ -179,7 +177,8 @@ public final class Spooler {
             anyItem = true;
             requireAsSaved(items, item);
             boolean settled = settle(items, item);
-            spool.append(JournalEntry.of(settled ? JournalEntry.Kind.SETTLED : JournalEntry.Kind.ITEM, items++, item));
+            spool.append(
+                    JournalEntry.ofText(settled ? JournalEntry.Kind.SETTLED : JournalEntry.Kind.ITEM, items++, item));
             toRun += settled ? 0 : 1;
             if (System.nanoTime() - announcedAt > ANNOUNCE_NANOS) {
                 pausing();

@@ -1,5 +1,6 @@
 package pintail.jobdriver.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
@@ -17,6 +19,11 @@ import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
+import pintail.jobdriver.Fixtures;
+import pintail.protocol.Json;
+import pintail.protocol.work.ItemResult;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.util.RawValue;
 
 /** The records of journals, spools and indexes. */
 class EntriesTest {
@@ -84,6 +91,36 @@ class EntriesTest {
             assertThatThrownBy(() -> read(content))
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("is damaged");
+        }
+    }
+
+    @Example
+    void readsLongRecordsAndPassesOverALineThatIsTooLongToBeOne() throws IOException {
+        List<String> items = List.of("a", "b".repeat(3 << 20), "c", "d".repeat(70_000), "e");
+        byte[] whole = written(items);
+        assertThat(read(whole)).isEqualTo(items);
+
+        Files.writeString(file, "?".repeat(15 << 20) + "\n" + new String(whole, UTF_8));
+        try (EntryReader reader = new EntryReader(file)) {
+            assertThatThrownBy(reader::next).hasMessageContaining("is damaged at offset 0:");
+            assertThat(reader.require().text()).isEqualTo("a");
+        }
+    }
+
+    @Example
+    void aResultIsWrittenAsTheMapperWritesIt() {
+        List<JsonNode> outputs = Arrays.asList(
+                null,
+                Json.MAPPER.valueToTree("é\n\"\u0001"),
+                Json.MAPPER.readTree("{\"k\":[1]}"),
+                Json.MAPPER.getNodeFactory().rawValueNode(new RawValue("[1e5,\"é\"]")));
+        for (JsonNode output : outputs) {
+            for (ItemResult result : List.of(
+                    new ItemResult(0, "a\tb", ItemResult.Status.DONE, null, output, "", 1, Fixtures.NODE, 0, null),
+                    new ItemResult(10, "€", ItemResult.Status.FAILED, -1, output, "no\n", 3, Fixtures.NODE, 99, "d"))) {
+                assertThat(new String(JournalEntry.ofResult(result).json(), UTF_8))
+                        .isEqualTo(Json.write(result));
+            }
         }
     }
 

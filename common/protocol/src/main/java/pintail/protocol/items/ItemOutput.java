@@ -2,24 +2,61 @@ package pintail.protocol.items;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Base64;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An item's output in UTF-8: text, or one JSON value. It travels in base64, so that its size in a message and in the
- * heap does not depend on what it holds.
+ * An item's output in UTF-8: text, or one JSON value. It stays bytes, and travels in base64, so that its size in the
+ * heap and in a message does not depend on what it holds. It keeps the array that it is given.
  */
-public record ItemOutput(boolean json, String base64) {
+public final class ItemOutput {
     public static final int MAX_BYTES = 1 << 20;
 
+    private final boolean json;
+    private final byte[] utf8;
+
+    ItemOutput(boolean json, byte[] utf8) {
+        this.json = json;
+        this.utf8 = utf8;
+    }
+
     public static ItemOutput ofText(byte[] utf8) {
-        return new ItemOutput(false, Base64.getEncoder().encodeToString(utf8));
+        return new ItemOutput(false, utf8);
     }
 
     public static ItemOutput ofJson(byte[] utf8) {
-        return new ItemOutput(true, Base64.getEncoder().encodeToString(utf8));
+        return new ItemOutput(true, utf8);
+    }
+
+    public boolean json() {
+        return json;
+    }
+
+    byte[] utf8() {
+        return utf8;
+    }
+
+    /** The bytes that it takes in a message. */
+    public int encodedLength() {
+        return (utf8.length + 2) / 3 * 4;
     }
 
     public String decode() {
-        return new String(Base64.getDecoder().decode(base64), UTF_8);
+        return new String(utf8, UTF_8);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ItemOutput output && json == output.json && Arrays.equals(utf8, output.utf8);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(utf8);
+    }
+
+    @Override
+    public String toString() {
+        return decode();
     }
 }

@@ -1,5 +1,6 @@
 package pintail.protocol.items;
 
+import java.util.Base64;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DatabindException;
@@ -44,7 +45,9 @@ final class LeaseEventJson {
             if (run.output() != null) {
                 out.writeObjectPropertyStart("output")
                         .writeBooleanProperty("json", run.output().json())
-                        .writeStringProperty("base64", run.output().base64())
+                        .writeStringProperty(
+                                "base64",
+                                Base64.getEncoder().encodeToString(run.output().utf8()))
                         .writeEndObject();
             }
             out.writeStringProperty("error", run.error()).writeNumberProperty("millis", run.millis());
@@ -109,7 +112,11 @@ final class LeaseEventJson {
                     default -> in.skipChildren();
                 }
             }
-            return new ItemOutput(json, JsonFields.required(base64, "base64", context));
+            try {
+                return new ItemOutput(json, Base64.getDecoder().decode(JsonFields.required(base64, "base64", context)));
+            } catch (IllegalArgumentException malformed) {
+                throw DatabindException.from(context, "the output is not base64", malformed);
+            }
         }
     }
 }

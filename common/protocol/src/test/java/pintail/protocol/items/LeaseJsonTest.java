@@ -31,7 +31,7 @@ class LeaseJsonTest {
                                         8,
                                         true,
                                         3,
-                                        new ItemOutput(true, "MQ=="),
+                                        ItemOutput.ofJson(new byte[] {'1'}),
                                         "e",
                                         9,
                                         new LeaseEvent.UimaFailure(true, "x")),
