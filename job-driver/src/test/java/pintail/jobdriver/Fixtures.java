@@ -21,6 +21,7 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
 import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
@@ -101,7 +102,7 @@ public final class Fixtures {
     public static ResultsPage page(FileHelper helper, FileQuery.Results query) throws IOException {
         AgentReply reply = ask(helper, query);
         assertThat(reply.error()).isNull();
-        return Json.MAPPER.treeToValue(reply.answer(), ResultsPage.class);
+        return Json.MAPPER.treeToValue(reply.answer(), PackedResults.class).parse();
     }
 
     public static List<ItemResult> results(WorkFolder folder) throws IOException {

@@ -1,6 +1,6 @@
 package pintail.cli.work;
 
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,17 +12,18 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.client.Failure;
+import pintail.client.RawResult;
 import pintail.client.WorkApi;
 import pintail.protocol.Json;
+import pintail.protocol.JsonBuffer;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.units.Counts;
-import pintail.protocol.work.ItemResult;
-import tools.jackson.databind.JsonNode;
 
 /** {@code ducc results}: prints the output of a job's items in their order, and fails if any is missing. */
 public final class ResultsCommand implements Command {
+    private static final int WRITE_BYTES = 32 << 10;
     private static final Option<Boolean> FAILED =
             Option.flag("--failed", "Print the items that failed, one a line; with --json, their records");
 
@@ -50,13 +51,7 @@ public final class ResultsCommand implements Command {
             }
             return printTimings(works, id, json, caller.terminal());
         }
-        ResultsPage totals = works.results(
-                id,
-                failedOnly,
-                results -> caller.terminal()
-                        .print(results.stream()
-                                .map(result -> json ? Json.write(result) + "\n" : text(result, failedOnly))
-                                .collect(joining())));
+        ResultsPage totals = works.results(id, failedOnly, page -> print(page, json, failedOnly, caller.terminal()));
         totals.damage().forEach(caller.terminal()::warn);
         requireWhole(id, totals, failedOnly);
         return Exit.OK;
@@ -71,16 +66,25 @@ public final class ResultsCommand implements Command {
         return Exit.OK;
     }
 
-    private static String text(ItemResult result, boolean failedOnly) {
-        if (failedOnly) {
-            return result.item() + "\n";
+    private static void print(List<RawResult> results, boolean json, boolean failedOnly, Terminal terminal) {
+        JsonBuffer lines = new JsonBuffer(2 * WRITE_BYTES);
+        for (RawResult result : results) {
+            if (json) {
+                result.copyTo(lines);
+                lines.raw('\n');
+            } else {
+                String text = failedOnly ? result.item() : result.outputIfDone();
+                lines.raw(text.getBytes(UTF_8));
+                if (failedOnly || !(text.isEmpty() || text.endsWith("\n"))) {
+                    lines.raw('\n');
+                }
+            }
+            if (lines.size() >= WRITE_BYTES) {
+                terminal.write(lines.toBytes());
+                lines.clear(2 * WRITE_BYTES);
+            }
         }
-        JsonNode output = result.output();
-        if (result.status() != ItemResult.Status.DONE || output == null || output.isNull()) {
-            return "";
-        }
-        String text = output.isString() ? output.stringValue() : Json.write(output);
-        return text.isEmpty() || text.endsWith("\n") ? text : text + "\n";
+        terminal.write(lines.toBytes());
     }
 
     private static void requireWhole(WorkId id, ResultsPage totals, boolean failedOnly) {

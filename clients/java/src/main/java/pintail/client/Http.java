@@ -1,6 +1,5 @@
 package pintail.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +9,7 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
@@ -33,6 +33,8 @@ import tools.jackson.databind.JsonNode;
 /** Sends one HTTP request to the head and reads its response, with no retry. */
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    private static final int MAX_PRESIZED_BODY = 16 << 20;
 
     /** A connection is kept for the next request only if that has the same factory. */
     private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
@@ -134,16 +136,23 @@ final class Http {
                 save(requireNonNull(in), target);
                 return new Response(status, "", "", Duration.ZERO);
             }
-            byte[] answer = in == null ? new byte[0] : in.readAllBytes();
-            if (status < 400 && answer.length < connection.getContentLengthLong()) {
-                throw new IOException("the answer was cut short");
-            }
+            long promised = status < 400 ? connection.getContentLengthLong() : -1;
             return new Response(
                     status,
-                    new String(answer, UTF_8),
+                    ByteBuffer.wrap(in == null ? new byte[0] : readBody(in, promised)),
                     requireNonNullElse(connection.getHeaderField("Link"), ""),
                     Duration.ofSeconds(Math.max(0, connection.getHeaderFieldInt("Retry-After", 0))));
         }
+    }
+
+    /** A body of a known length is read straight into its array, since a page of results or logs has megabytes. */
+    private static byte[] readBody(InputStream in, long promised) throws IOException {
+        boolean presized = promised >= 0 && promised <= MAX_PRESIZED_BODY;
+        byte[] body = presized ? new byte[(int) promised] : in.readAllBytes();
+        if ((presized ? in.readNBytes(body, 0, body.length) : body.length) < promised) {
+            throw new IOException("the answer was cut short");
+        }
+        return body;
     }
 
     /** A failure here is final: it is as likely to be the file's as the head's. */

@@ -1,10 +1,14 @@
 package pintail.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
@@ -13,12 +17,25 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
-public record Response(int status, String body, String link, Duration retryAfter) {
+public record Response(int status, ByteBuffer bytes, String link, Duration retryAfter) {
     private static final Pattern NEXT = Pattern.compile("<[^>?]*\\?([^>]*)>\\s*;\\s*rel=\"?next\"?");
+
+    Response(int status, String body, String link, Duration retryAfter) {
+        this(status, ByteBuffer.wrap(body.getBytes(UTF_8)), link, retryAfter);
+    }
+
+    public String body() {
+        return new String(array(), UTF_8);
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole of its array.
+    private byte[] array() {
+        return bytes.array();
+    }
 
     public <T> T as(Class<T> type) {
         try {
-            return Json.read(body, type);
+            return Json.read(body(), type);
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
         }
@@ -36,9 +53,17 @@ public record Response(int status, String body, String link, Duration retryAfter
         return read(json -> RecordReader.readList(json, type));
     }
 
+    RawResultsPage asRawResults() {
+        return orNotPintails(() -> RawResultsPage.of(array()));
+    }
+
     private <T> T read(Function<JsonNode, T> reader) {
+        return orNotPintails(() -> reader.apply(JsonText.read(body())));
+    }
+
+    private static <T> T orNotPintails(Supplier<T> reading) {
         try {
-            return reader.apply(JsonText.read(body));
+            return reading.get();
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
         } catch (IllegalArgumentException | DateTimeParseException unexpected) {
@@ -76,7 +101,7 @@ public record Response(int status, String body, String link, Duration retryAfter
 
     private String field(String name, String otherwise) {
         try {
-            return Json.MAPPER.readTree(body).path(name).stringValue(otherwise);
+            return Json.MAPPER.readTree(body()).path(name).stringValue(otherwise);
         } catch (JacksonException notAProblemDocument) {
             return otherwise;
         }

@@ -5,6 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
@@ -15,7 +17,6 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
-import pintail.protocol.work.ItemResult;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -109,21 +110,38 @@ public record WorkApi(Api api) {
         }
     }
 
-    /** Hands over each page in turn, and returns the last for its totals. */
-    public ResultsPage results(WorkId id, boolean failedOnly, Consumer<List<ItemResult>> reader) {
-        long from = 0;
-        while (true) {
-            Request request = Request.get("/work/" + id + "/results")
-                    .with("from", from)
-                    .with("limit", RESULTS_PAGE)
-                    .with("failed", failedOnly);
-            ResultsPage page = api.send(request.throughNode()).as(ResultsPage.class);
+    /** Hands over each page in turn while the next is being fetched, and returns the last for its totals. */
+    public ResultsPage results(WorkId id, boolean failedOnly, Consumer<List<RawResult>> reader) {
+        RawResultsPage page = resultsFrom(0, id, failedOnly);
+        for (Long next = page.totals().next();
+                next != null;
+                next = page.totals().next()) {
+            long from = next;
+            CompletableFuture<RawResultsPage> ahead =
+                    CompletableFuture.supplyAsync(() -> resultsFrom(from, id, failedOnly), WorkApi::startDaemon);
             reader.accept(page.results());
-            if (page.next() == null) {
-                return page;
+            try {
+                page = ahead.join();
+            } catch (CompletionException failure) {
+                throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
             }
-            from = page.next();
         }
+        reader.accept(page.results());
+        return page.totals();
+    }
+
+    private RawResultsPage resultsFrom(long from, WorkId id, boolean failedOnly) {
+        Request request = Request.get("/work/" + id + "/results")
+                .with("from", from)
+                .with("limit", RESULTS_PAGE)
+                .with("failed", failedOnly);
+        return api.send(request.throughNode()).asRawResults();
+    }
+
+    private static void startDaemon(Runnable task) {
+        Thread thread = new Thread(task, "next-page");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     public List<ComponentTiming> timings(WorkId id) {

@@ -55,6 +55,6 @@ public final class FileHelper {
             return Json.MAPPER.valueToTree(results.timings(LogFolder.open(timings.folder())));
         }
         FileQuery.Results wanted = (FileQuery.Results) query;
-        return results.page(LogFolder.open(wanted.folder()), wanted);
+        return Json.MAPPER.valueToTree(results.page(LogFolder.open(wanted.folder()), wanted));
     }
 }

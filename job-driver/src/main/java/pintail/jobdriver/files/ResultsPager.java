@@ -1,7 +1,5 @@
 package pintail.jobdriver.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -9,24 +7,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.DamageException;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.files.TimingsPage;
-import pintail.protocol.units.Sizes;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.util.RawValue;
 
 /** Pages through results in item order. It keeps the indexes of the latest journals between queries. */
 final class ResultsPager {
-    private static final long PAGE_BYTES = 2 * Sizes.MIB;
     private static final int KEPT_JOURNALS = 16;
     private static final Duration MAX_TIMINGS_TIME = Duration.ofMillis(250);
 
@@ -39,30 +32,18 @@ final class ResultsPager {
     /** They go with the summary, which a reader replaces when a new driver has sealed the journal. */
     private final Map<JournalSummary, ComponentTimings> timings = new WeakHashMap<>();
 
-    /**
-     * The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size.
-     */
-    JsonNode page(LogFolder folder, FileQuery.Results query) throws IOException {
+    PackedResults page(LogFolder folder, FileQuery.Results query) throws IOException {
         return read(folder, journal -> {
             JournalSummary summary = journal.summary();
-            ArrayNode results = Json.MAPPER.createArrayNode();
-            long bytes = 0;
-            int index = next(summary, query.from(), query);
-            while (index >= 0 && results.size() < query.limit()) {
-                byte[] result = journal.result(index).json();
-                if (query.excerpt() != null) {
-                    result = Excerpts.of(new String(result, UTF_8), query.excerpt())
-                            .getBytes(UTF_8);
-                }
-                bytes += result.length;
-                if (bytes > PAGE_BYTES && !results.isEmpty()) {
-                    break;
-                }
-                results.addRawValue(new RawValue(new String(result, UTF_8)));
-                index = next(summary, index + 1L, query);
-            }
-            ObjectNode page = Json.MAPPER.valueToTree(totals(journal, index < 0 ? null : Long.valueOf(index)));
-            return page.set("results", results);
+            int[] wanted = IntStream.iterate(
+                            next(summary, query.from(), query),
+                            index -> index >= 0,
+                            index -> next(summary, index + 1L, query))
+                    .limit(Math.min(query.limit(), PageOfResults.MAX_RESULTS))
+                    .toArray();
+            PageOfResults page = new PageOfResults(journal, wanted, query.excerpt());
+            int next = page.count() == 0 ? -1 : next(summary, wanted[page.count() - 1] + 1L, query);
+            return PackedResults.of(totals(journal, next < 0 ? null : Long.valueOf(next)), page.json());
         });
     }
 

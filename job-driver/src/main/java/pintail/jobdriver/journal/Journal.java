@@ -1,26 +1,40 @@
 package pintail.jobdriver.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkFolder;
+import pintail.transport.local.DurableFiles;
 
-/**
- * A job's journal of results, opened for writing by one driver. Each driver appends to a segment file of its own.
- *
- * @param past what earlier drivers wrote; it is not refreshed
- * @param segment this driver's own
- * @param guards for the other files that the job relies on
- */
-public record Journal(JournalReader past, JournalHeader header, EntryWriter segment, List<FileGuard> guards)
-        implements Closeable {
+/** A job's journal of results, opened for writing by one driver. Each driver appends to a segment file of its own. */
+public final class Journal implements Closeable {
+    /** What this driver took over from the job that it retries, with {@link #link}. */
+    public record Linked(JournalSummary.Spooled spooled, BitSet successes) {}
+
+    private final JournalReader past;
+    private final JournalHeader header;
+    private final EntryWriter segment;
+    private final List<FileGuard> guards;
+    private volatile @Nullable Linked linked;
+
+    private Journal(JournalReader past, JournalHeader header, EntryWriter segment, List<FileGuard> guards) {
+        this.past = past;
+        this.header = header;
+        this.segment = segment;
+        this.guards = guards;
+    }
+
     /**
      * Seals what earlier drivers wrote at its last whole record, and starts a new segment. A refusal writes nothing.
      *
@@ -28,7 +42,7 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
      */
     public static Journal open(LogFolder folder, UUID cluster, int driver, @Nullable WorkFolder retryOf, long accepted)
             throws IOException {
-        try (JournalReader past = new JournalReader(folder)) {
+        try (JournalReader past = JournalReader.forSummary(folder)) {
             past.refresh();
             requireResumable(past, cluster, driver, accepted);
             if (past.newestDriver() > 0) {
@@ -82,9 +96,9 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
 
     private static List<FileGuard> guardsFor(JournalReader past) throws IOException {
         List<FileGuard> guards = new CopyOnWriteArrayList<>();
-        for (int driver : past.lengths().keySet()) {
-            if (Files.exists(past.folder().segment(driver))) {
-                guards.add(new FileGuard(past.folder().segment(driver)));
+        for (Segment earlier : past.segments()) {
+            if (Files.exists(earlier.file())) {
+                guards.add(new FileGuard(earlier.file()));
             }
         }
         JournalSummary.Spooled spooled = past.summary().spooled();
@@ -92,6 +106,51 @@ public record Journal(JournalReader past, JournalHeader header, EntryWriter segm
             guards.add(new FileGuard(past.folder().spool(spooled.driver())));
         }
         return guards;
+    }
+
+    /** Records that this driver's spool, which must be durable, holds all the items. */
+    public void spoolCompleted(JournalSummary.Spooled spooled) throws IOException {
+        guards.add(new FileGuard(folder().spool(spooled.driver())));
+        segment.append(spooled.entry());
+        segment.sync();
+    }
+
+    /** Whether no driver has given this job a result or a link yet, so that {@link #link} can give it all of them. */
+    public boolean isBlank() {
+        return past.summary().results() == 0 && past.segments().stream().noneMatch(Segment::linked);
+    }
+
+    /** Takes over the items and the successes of a job whose spool is complete and whose files are sound. */
+    public void link(JournalReader earlier) throws IOException {
+        JournalSummary.Spooled theirs = requireNonNull(earlier.summary().spooled());
+        List<Path> segments = LinkedFiles.linkSegments(earlier, folder());
+        for (Path link : segments) {
+            guards.add(new FileGuard(link));
+        }
+        LinkedFiles.link(earlier.folder().spool(theirs.driver()), folder().spool(header.driver()));
+        DurableFiles.syncFolder(folder().path());
+        JournalSummary.Spooled ours = new JournalSummary.Spooled(
+                theirs.items(), header.driver(), theirs.ownerIn(earlier.folder()), segments.size());
+        spoolCompleted(ours);
+        linked = new Linked(ours, earlier.summary().successes());
+    }
+
+    public @Nullable Linked linked() {
+        return linked;
+    }
+
+    /** What earlier drivers wrote. It is not refreshed. */
+    public JournalReader past() {
+        return past;
+    }
+
+    public JournalHeader header() {
+        return header;
+    }
+
+    /** This driver's own. */
+    public EntryWriter segment() {
+        return segment;
     }
 
     /** Fails if one of the job's files has been removed, truncated or replaced. */

@@ -20,7 +20,8 @@ public record JournalHeader(
         SortedMap<Integer, Long> sealed,
         @Nullable WorkFolder retryOf,
         boolean savesHeaderLine) {
-    private static final int FORMAT = 1;
+    /** Version 1 is the same, except that it has no {@link LinkedFiles}. */
+    private static final int FORMAT = 2;
 
     public JournalEntry entry() {
         return JournalEntry.of(JournalEntry.Kind.HEADER, FORMAT, this);
@@ -31,8 +32,8 @@ public record JournalHeader(
         if (entry.kind() != JournalEntry.Kind.HEADER) {
             throw new DamageException(file + " has lost its start");
         }
-        if (entry.number() != FORMAT) {
-            throw new IOException(file + " is not in format " + FORMAT + ", the one that this version reads");
+        if (entry.number() < 1 || entry.number() > FORMAT) {
+            throw new IOException(file + " is in format " + entry.number() + ", and this version reads 1 to " + FORMAT);
         }
         JournalHeader header = entry.value(JournalHeader.class);
         if (!header.job.equals(job)) {

@@ -1,12 +1,14 @@
 package pintail.jobdriver.journal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,27 +25,36 @@ import pintail.protocol.files.IoFailures;
 public final class JournalReader implements Closeable {
     private static final int MAX_DAMAGE_LISTED = 10;
 
+    private enum Mode {
+        CHECKED,
+        INDEXED,
+        SUMMARY
+    }
+
     private final LogFolder folder;
-    private final boolean indexed;
-    private final Map<Integer, Long> indexOffsets = new HashMap<>();
-    private final NavigableMap<Long, Integer> driverByStart = new TreeMap<>();
-    private final SortedMap<Integer, Long> lengths = new TreeMap<>();
-    private final Map<Integer, BasicFileAttributes> scanned = new HashMap<>();
+    private final Mode mode;
+    private final Map<Segment, Long> indexOffsets = new HashMap<>();
+    private final NavigableMap<Long, Segment> segmentByStart = new TreeMap<>();
+    private final Map<Segment, Long> lengths = new HashMap<>();
+    private final Map<Segment, BasicFileAttributes> scanned = new HashMap<>();
     private final List<String> damage = new ArrayList<>();
     private JournalSummary summary = new JournalSummary();
     private ResultOffsets positions = new ResultOffsets();
     private SegmentLayout layout = SegmentLayout.NONE;
+    private long firstFailure = Long.MAX_VALUE;
+    private long firstFailurePosition;
+    private @Nullable JournalReader withPositions;
     private @Nullable EntryReader open;
-    private int openDriver;
+    private @Nullable Segment openSegment;
 
     /** It checks every record. */
     public JournalReader(LogFolder folder) {
-        this(folder, false);
+        this(folder, Mode.CHECKED);
     }
 
-    private JournalReader(LogFolder folder, boolean indexed) {
+    private JournalReader(LogFolder folder, Mode mode) {
         this.folder = folder;
-        this.indexed = indexed;
+        this.mode = mode;
     }
 
     /**
@@ -51,16 +62,24 @@ public final class JournalReader implements Closeable {
      * it reads.
      */
     public static JournalReader indexed(LogFolder folder) {
-        return new JournalReader(folder, true);
+        return new JournalReader(folder, Mode.INDEXED);
+    }
+
+    /**
+     * It checks every record but keeps only a few bits for each, as a driver must. Asking for any result but the first
+     * failure costs a second scan, whose memory is held until the reader is closed.
+     */
+    public static JournalReader forSummary(LogFolder folder) {
+        return new JournalReader(folder, Mode.SUMMARY);
     }
 
     /** Takes in what has been written since the last call. After a failure, the reader is of no more use. */
     public void refresh() throws IOException {
         SegmentLayout latest = SegmentLayout.of(folder);
-        Map<Integer, BasicFileAttributes> present = new HashMap<>();
-        for (int driver : latest.drivers()) {
-            if (Files.exists(folder.segment(driver))) {
-                present.put(driver, Files.readAttributes(folder.segment(driver), BasicFileAttributes.class));
+        Map<Segment, BasicFileAttributes> present = new HashMap<>();
+        for (Segment segment : latest.segments()) {
+            if (Files.exists(segment.file())) {
+                present.put(segment, Files.readAttributes(segment.file(), BasicFileAttributes.class));
             }
         }
         if (!latest.equals(layout) || !onlyNewestHasGrown(present)) {
@@ -68,7 +87,8 @@ public final class JournalReader implements Closeable {
             layout = latest;
             summary = new JournalSummary();
             positions = new ResultOffsets();
-            driverByStart.clear();
+            firstFailure = Long.MAX_VALUE;
+            segmentByStart.clear();
             lengths.clear();
             indexOffsets.clear();
             damage.clear();
@@ -76,73 +96,85 @@ public final class JournalReader implements Closeable {
         scanned.clear();
         scanned.putAll(present);
         long start = 0;
-        for (int driver : layout.drivers()) {
-            if (driver == layout.newestDriver() || !lengths.containsKey(driver)) {
-                driverByStart.put(start, driver);
-                Long sealedLength = layout.sealedLength(driver);
-                long read = scan(driver, start, sealedLength);
-                lengths.put(driver, sealedLength == null ? read : sealedLength);
+        for (Segment segment : layout.segments()) {
+            if (layout.grows(segment) || !lengths.containsKey(segment)) {
+                segmentByStart.put(start, segment);
+                long read = scan(segment, start);
+                lengths.put(segment, requireNonNullElse(segment.sealedLength(), read));
             }
-            start += lengths.getOrDefault(driver, 0L);
+            start += lengthOf(segment);
+        }
+        JournalSummary.Spooled spooled = summary.spooled();
+        if (spooled != null && layout.linkedCount() < spooled.linkedSegments()) {
+            note(folder.path() + " has lost an earlier.*.journal, which held successes of the job that was retried");
         }
     }
 
     /** Any other change, such as a truncation or a repair, makes what was read worthless. */
-    private boolean onlyNewestHasGrown(Map<Integer, BasicFileAttributes> present) {
+    private boolean onlyNewestHasGrown(Map<Segment, BasicFileAttributes> present) {
         return present.keySet().equals(scanned.keySet())
                 && present.entrySet().stream().allMatch(segment -> {
                     BasicFileAttributes before = requireNonNull(scanned.get(segment.getKey()));
                     BasicFileAttributes now = segment.getValue();
                     return now.size() == before.size()
                             ? now.lastModifiedTime().equals(before.lastModifiedTime())
-                            : now.size() > before.size() && segment.getKey() == layout.newestDriver();
+                            : now.size() > before.size() && layout.grows(segment.getKey());
                 });
     }
 
     /** Returns the offset up to which the segment has been read. */
-    private long scan(int driver, long start, @Nullable Long sealedLength) throws IOException {
-        long known = lengths.getOrDefault(driver, 0L);
-        BasicFileAttributes file = scanned.get(driver);
+    private long scan(Segment segment, long start) throws IOException {
+        long known = lengthOf(segment);
+        BasicFileAttributes file = scanned.get(segment);
         if (file == null) {
-            note(folder.segment(driver) + " is missing");
+            note(segment.file() + " is missing");
             return 0;
         }
-        if (known == 0 && isForeign(driver)) {
+        if (known == 0 && isForeign(segment)) {
             return 0;
         }
-        long limit = sealedLength == null ? Long.MAX_VALUE : sealedLength;
-        if (indexed && Files.isRegularFile(folder.index(driver))) {
-            known = new IndexScan(driver, start, known, Math.min(file.size(), limit)).run();
+        long limit = requireNonNullElse(segment.sealedLength(), Long.MAX_VALUE);
+        if (mode == Mode.INDEXED && Files.isRegularFile(segment.index())) {
+            known = new IndexScan(segment, start, known, Math.min(file.size(), limit)).run();
         }
-        EntryReader segment = segment(driver, known);
-        for (long at = segment.offset(); at < limit; at = segment.offset()) {
+        EntryReader entries = open(segment, known);
+        for (long at = entries.offset(); at < limit; at = entries.offset()) {
             try {
-                JournalEntry entry = sealedLength == null ? segment.next() : segment.require();
+                JournalEntry entry = segment.sealedLength() == null ? entries.next() : entries.require();
                 if (entry == null) {
                     break;
                 }
-                if (summary.add(entry)) {
-                    positions.add((int) entry.number(), start + at);
+                if (segment.linked() ? summary.carry(entry.kind(), entry.number()) : summary.add(entry)) {
+                    noteResult(entry.kind(), entry.number(), start + at);
                 }
                 if (at == 0) {
-                    JournalHeader.of(entry, folder.segment(driver), folder.work());
+                    JournalHeader.of(entry, segment.file(), segment.job());
                 }
             } catch (DamageException passedOver) {
                 note(IoFailures.reason(passedOver));
-                if (segment.offset() == at) {
+                if (entries.offset() == at) {
                     break;
                 }
             }
         }
-        return segment.offset();
+        return entries.offset();
+    }
+
+    private void noteResult(JournalEntry.Kind kind, long index, long position) {
+        if (mode != Mode.SUMMARY) {
+            positions.add((int) index, position);
+        } else if (index == firstFailure || (kind == JournalEntry.Kind.FAILED && index < firstFailure)) {
+            firstFailure = index;
+            firstFailurePosition = position;
+        }
     }
 
     /** Whether a sound header shows the segment to be another job's. */
-    private boolean isForeign(int driver) throws IOException {
+    private boolean isForeign(Segment segment) throws IOException {
         JournalEntry first = null;
         try {
-            first = segment(driver, 0).require();
-            JournalHeader.of(first, folder.segment(driver), folder.work());
+            first = open(segment, 0).require();
+            JournalHeader.of(first, segment.file(), segment.job());
             return false;
         } catch (DamageException unsound) {
             boolean foreign = first != null && first.kind() == JournalEntry.Kind.HEADER;
@@ -161,29 +193,28 @@ public final class JournalReader implements Closeable {
 
     /** Takes in the records of one segment from {@code known} to {@code limit}, as far as its index has them. */
     private final class IndexScan implements JournalIndexBlock.Visitor {
-        private final int driver;
+        private final Segment segment;
         private final long base;
         private final long limit;
         private long known;
 
-        IndexScan(int driver, long base, long known, long limit) {
-            this.driver = driver;
+        IndexScan(Segment segment, long base, long known, long limit) {
+            this.segment = segment;
             this.base = base;
             this.known = known;
             this.limit = limit;
         }
 
-        /** Returns the offset from which the segment itself must be read. */
+        /** Returns the offset from which the segment itself must be read. An index starts as its segment does. */
         long run() {
-            try (EntryReader index = new EntryReader(folder.index(driver))) {
-                if (JournalHeader.of(index.require(), folder.index(driver), folder.work())
-                                .driver()
-                        == driver) {
-                    index.seek(indexOffsets.getOrDefault(driver, index.offset()));
+            try (EntryReader index = new EntryReader(segment.index())) {
+                if (Arrays.equals(
+                        index.require().json(), open(segment, 0).require().json())) {
+                    index.seek(indexOffsets.getOrDefault(segment, index.offset()));
                     for (JournalEntry block = index.next();
                             block != null && JournalIndexBlock.replay(block, this);
                             block = index.next()) {
-                        indexOffsets.put(driver, index.offset());
+                        indexOffsets.put(segment, index.offset());
                     }
                 }
                 return known;
@@ -200,10 +231,10 @@ public final class JournalReader implements Closeable {
             if (start != known || end > limit) {
                 return false;
             }
-            if (kind == JournalEntry.Kind.TOTAL
-                    ? summary.add(segment(driver, start).require())
-                    : summary.count(kind, number)) {
-                positions.add((int) number, base + start);
+            if (kind == JournalEntry.Kind.TOTAL && !segment.linked()) {
+                summary.add(open(segment, start).require());
+            } else if (segment.linked() ? summary.carry(kind, number) : summary.count(kind, number)) {
+                noteResult(kind, number, base + start);
             }
             known = end;
             return true;
@@ -212,23 +243,44 @@ public final class JournalReader implements Closeable {
 
     /** Of an index that the summary has a result for. It may find damage that the index hid, or that came later. */
     public JournalEntry result(long index) throws IOException {
-        long position = positions.of((int) index);
-        Map.Entry<Long, Integer> start = requireNonNull(driverByStart.floorEntry(position));
-        EntryReader segment = segment(start.getValue(), position - start.getKey());
-        JournalEntry result = segment.require();
+        if (mode != Mode.SUMMARY) {
+            return resultAt(positionOf(index), index);
+        }
+        if (index == firstFailure) {
+            return resultAt(firstFailurePosition, index);
+        }
+        if (withPositions == null) {
+            withPositions = new JournalReader(folder);
+            withPositions.refresh();
+        }
+        if (!withPositions.summary.hasResult(index)) {
+            throw new DamageException("the journal in " + folder.path() + " has lost the result of item " + index);
+        }
+        return withPositions.result(index);
+    }
+
+    /** Where a result lies, so that many can be read in the order of the files. Not for {@link #forSummary}. */
+    public long positionOf(long index) {
+        return positions.of((int) index);
+    }
+
+    public JournalEntry resultAt(long position, long index) throws IOException {
+        Map.Entry<Long, Segment> start = requireNonNull(segmentByStart.floorEntry(position));
+        EntryReader entries = open(start.getValue(), position - start.getKey());
+        JournalEntry result = entries.require();
         if (result.number() != index) {
-            throw segment.damaged("the record before it is not where it was written");
+            throw entries.damaged("the record before it is not where it was written");
         }
         return result;
     }
 
-    private EntryReader segment(int driver, long offset) throws IOException {
+    private EntryReader open(Segment segment, long offset) throws IOException {
         EntryReader reader = open;
-        if (reader == null || openDriver != driver) {
-            close();
-            reader = new EntryReader(folder.segment(driver));
+        if (reader == null || !segment.equals(openSegment)) {
+            closeFile();
+            reader = new EntryReader(segment.file());
             open = reader;
-            openDriver = driver;
+            openSegment = segment;
         }
         reader.seek(offset);
         return reader;
@@ -257,13 +309,41 @@ public final class JournalReader implements Closeable {
         return layout.newestDriver();
     }
 
-    /** How far each driver's segment holds whole records. */
+    /** The bytes of all segments. */
+    public long length() {
+        return layout.segments().stream().mapToLong(this::lengthOf).sum();
+    }
+
+    List<Segment> segments() {
+        return layout.segments();
+    }
+
+    /** How far the segment holds whole records. */
+    long lengthOf(Segment segment) {
+        return lengths.getOrDefault(segment, 0L);
+    }
+
+    /** The lengths of the job's own segments, by driver. */
     SortedMap<Integer, Long> lengths() {
-        return new TreeMap<>(lengths);
+        SortedMap<Integer, Long> own = new TreeMap<>();
+        for (Segment segment : layout.segments()) {
+            if (!segment.linked()) {
+                own.put(segment.driver(), lengthOf(segment));
+            }
+        }
+        return own;
     }
 
     @Override
     public void close() throws IOException {
+        JournalReader second = withPositions;
+        withPositions = null;
+        try (second) {
+            closeFile();
+        }
+    }
+
+    private void closeFile() throws IOException {
         EntryReader reader = open;
         open = null;
         if (reader != null) {

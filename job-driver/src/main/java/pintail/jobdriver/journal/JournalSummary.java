@@ -1,16 +1,43 @@
 package pintail.jobdriver.journal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemCounts;
 
 /** The counts and the state of each item in a journal, without the results themselves. */
 public final class JournalSummary {
-    /** A source that has been read to its end, into the spool of this driver. */
-    public record Spooled(long items, int driver) {}
+    /**
+     * A source that has been read to its end, into the spool of this driver.
+     *
+     * @param spoolOwner the earlier job that wrote the spool, if a retry has linked it
+     * @param linkedSegments how many segments were linked with it
+     */
+    public record Spooled(long items, int driver, @Nullable UUID spoolOwner, int linkedSegments) {
+        public Spooled(long items, int driver) {
+            this(items, driver, null, 0);
+        }
+
+        static Spooled of(JournalEntry total) {
+            return total.json()[0] == '{'
+                    ? total.value(Spooled.class)
+                    : new Spooled(total.number(), total.value(Integer.class));
+        }
+
+        public JournalEntry entry() {
+            return JournalEntry.of(JournalEntry.Kind.TOTAL, items, spoolOwner == null ? driver : this);
+        }
+
+        /** The job that the spool's header must name. */
+        public UUID ownerIn(LogFolder folder) {
+            return requireNonNullElse(spoolOwner, folder.work());
+        }
+    }
 
     private final BitSet settled = new BitSet();
     private final BitSet failed = new BitSet();
@@ -28,9 +55,15 @@ public final class JournalSummary {
         if (entry.kind() == JournalEntry.Kind.RETRIED) {
             tries.put(entry.number(), entry.value(Item.Tries.class));
         } else if (entry.kind() == JournalEntry.Kind.TOTAL) {
-            spooled = new Spooled(entry.number(), entry.value(Integer.class));
+            spooled = Spooled.of(entry);
         }
         return count(entry.kind(), entry.number());
+    }
+
+    /** For a record of a linked segment. Returns whether it is a success, which is then carried over. */
+    boolean carry(JournalEntry.Kind kind, long number) {
+        return (kind == JournalEntry.Kind.DONE || kind == JournalEntry.Kind.CARRIED)
+                && count(JournalEntry.Kind.CARRIED, number);
     }
 
     /** All that needs no JSON. Returns whether the entry is a result. */

@@ -38,11 +38,11 @@ public record LogFolder(Path path, UUID work) {
     }
 
     public Path segment(int driver) {
-        return path.resolve("results." + driver + ".journal");
+        return path.resolve("results." + driver + Segment.SUFFIX);
     }
 
     Path index(int driver) {
-        return path.resolve("results." + driver + ".index");
+        return Segment.indexOf(segment(driver));
     }
 
     public Path spool(int driver) {

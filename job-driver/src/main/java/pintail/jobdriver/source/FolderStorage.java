@@ -11,6 +11,7 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalEntry;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.JournalSummary;
+import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.items.Item;
 import pintail.protocol.work.ItemResult;
 
@@ -46,14 +47,17 @@ public final class FolderStorage implements DriverStorage {
 
     @Override
     public Item nextItem() throws IOException {
+        Journal.Linked linked = journal.linked();
+        JournalSummary.Spooled spooled = linked != null ? linked.spooled() : past.spooled();
         if (spool == null) {
-            JournalSummary.Spooled spooled = past.spooled();
-            spool = new SpoolReader(
-                    journal.folder(),
-                    spooled != null ? spooled.driver() : journal.header().driver());
+            LogFolder folder = journal.folder();
+            spool = spooled != null
+                    ? new SpoolReader(folder, spooled)
+                    : new SpoolReader(folder.spool(journal.header().driver()), folder.work());
         }
         while (true) {
-            long index = nextIndex++;
+            long index = linked == null ? nextIndex : linked.successes().nextClearBit((int) nextIndex);
+            nextIndex = index + 1;
             if (past.hasResult(index) || (!claimed.isEmpty() && claimed.remove(index))) {
                 continue;
             }
@@ -61,8 +65,9 @@ public final class FolderStorage implements DriverStorage {
             if (entry == null) {
                 throw spool.damage();
             }
-            // In an earlier driver's spool, an item may be marked as settled by a result that has been lost since.
-            if (entry.kind() == JournalEntry.Kind.ITEM || past.spooled() != null) {
+            // In a spool that another driver wrote, an item may be marked as settled by a result that has been lost
+            // since.
+            if (entry.kind() == JournalEntry.Kind.ITEM || spooled != null) {
                 return new Item(index, entry.text(), past.triesOf(index));
             }
         }

@@ -13,6 +13,7 @@ import pintail.jobdriver.journal.JournalHeader;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkFolder;
 
 /**
@@ -20,6 +21,9 @@ import pintail.protocol.work.WorkFolder;
  * have been stopped before it had taken over everything itself, and past one whose files are damaged.
  */
 final class RetryChain implements Closeable {
+    /** Less than this is copied, which costs little and leaves the retry with files of its own. */
+    private static final long MIN_LINKED_BYTES = Sizes.MIB;
+
     private final List<JournalReader> journals = new ArrayList<>();
 
     private final boolean needsHeaderLine;
@@ -33,7 +37,7 @@ final class RetryChain implements Closeable {
             if ((whole != null || damaged != null) && Files.notExists(Path.of(folder.path()))) {
                 return;
             }
-            try (JournalReader journal = new JournalReader(LogFolder.open(folder))) {
+            try (JournalReader journal = JournalReader.forSummary(LogFolder.open(folder))) {
                 journal.refresh();
                 journals.add(journal);
                 takeItemsOf(journal);
@@ -63,6 +67,14 @@ final class RetryChain implements Closeable {
     /** What is left of the saved items, if none of the jobs has them all. The source must then give the same again. */
     Optional<SavedItems> damagedItems() {
         return Optional.ofNullable(whole == null ? damaged : null);
+    }
+
+    /** The retried job's journal, if it is large, and it and its spool are sound and hold all that there is to take. */
+    Optional<JournalReader> linkable() {
+        return whole != null && whole.damage().isEmpty() && journals.size() == 1
+                ? Optional.of(journals.get(0))
+                        .filter(journal -> journal.damage().isEmpty() && journal.length() >= MIN_LINKED_BYTES)
+                : Optional.empty();
     }
 
     List<Path> folders() {

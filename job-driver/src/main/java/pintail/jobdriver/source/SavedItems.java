@@ -71,7 +71,7 @@ final class SavedItems implements Source, Closeable {
     String item(long index) throws IOException {
         try {
             if (spool == null) {
-                spool = new SpoolReader(journal.folder(), spooled.driver());
+                spool = new SpoolReader(journal.folder(), spooled);
             }
             JournalEntry saved = spool.item(index);
             if (saved != null) {

@@ -9,6 +9,7 @@ import pintail.jobdriver.journal.DamageException;
 import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.JournalEntry;
 import pintail.jobdriver.journal.JournalHeader;
+import pintail.jobdriver.journal.JournalSummary;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.files.IoFailures;
 
@@ -21,9 +22,13 @@ final class SpoolReader implements Closeable {
     private boolean foreign;
     private String damage = "";
 
-    SpoolReader(LogFolder folder, int driver) throws IOException {
-        file = folder.spool(driver);
-        work = folder.work();
+    SpoolReader(LogFolder folder, JournalSummary.Spooled spooled) throws IOException {
+        this(folder.spool(spooled.driver()), spooled.ownerIn(folder));
+    }
+
+    SpoolReader(Path file, UUID work) throws IOException {
+        this.file = file;
+        this.work = work;
         records = new EntryReader(file);
     }
 

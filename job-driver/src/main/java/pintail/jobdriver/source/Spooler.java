@@ -15,7 +15,6 @@ import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.DriverStorage;
 import pintail.jobdriver.journal.EntryWriter;
-import pintail.jobdriver.journal.FileGuard;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalEntry;
@@ -51,6 +50,7 @@ public final class Spooler {
     private final ProgramLauncher launcher;
     private final Source source;
     private final Listener listener;
+    private final boolean savesFiles;
     private volatile boolean abandoned;
     private boolean anyItem;
 
@@ -60,6 +60,7 @@ public final class Spooler {
         this.launcher = launcher;
         this.listener = listener;
         this.source = source;
+        savesFiles = spec.inputMode() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
     }
 
     public void run() {
@@ -98,42 +99,84 @@ public final class Spooler {
     }
 
     private DriverStorage.SourceProgress spool() throws IOException, InterruptedException {
-        int driver = journal.header().driver();
-        try (JournalReader past = journal.past();
-                RetryChain retryChain = new RetryChain(spec.retryOf(), spec.header());
-                EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
-            spool.append(journal.header().entry());
+        JournalReader past = journal.past();
+        try (past;
+                RetryChain retryChain = new RetryChain(spec.retryOf(), spec.header())) {
             List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), retryChain.folders().stream())
                     .toList();
-            Optional<PipedInput> piped = pipedInput();
             Optional<SavedItems> saved = retryChain.savedItems();
-            SpoolSink filling = new SpoolSink(spool, retryChain, saved.isEmpty() && spec.header());
-            if (saved.isPresent()) {
-                if (spec.header()) {
-                    HeaderLine.save(journal.folder().path(), saved.get().headerLine());
-                }
-                saved.get().read(filling);
-            } else {
-                piped.flatMap(input -> input.keptIn(folders).map(kept -> input.sourceAt(kept, spec)))
-                        .orElse(source)
-                        .read(filling);
+            if (saved.isPresent() && spec.header()) {
+                HeaderLine.save(journal.folder().path(), saved.get().headerLine());
             }
+            Optional<JournalReader> linkable = retryChain.linkable().filter(earlier -> journal.isBlank());
+            DriverStorage.SourceProgress supply = linkable.isPresent()
+                    ? link(linkable.get(), saved.orElseThrow().count())
+                    : copy(saved.isPresent() ? saved.get() : unsavedSource(folders), retryChain);
+            pipedInput().ifPresent(input -> input.keepIn(journal.folder().path(), folders));
+            return supply;
+        }
+    }
+
+    /** The claims come first, since a later driver makes none for the successes that it finds in the folder. */
+    private DriverStorage.SourceProgress link(JournalReader earlier, long items) throws IOException {
+        JournalSummary summary = earlier.summary();
+        if (savesFiles) {
+            for (int index = summary.nextSuccess(0); index >= 0; index = summary.nextSuccess(index + 1L)) {
+                requireWanted();
+                claimOutput(earlier.result(index));
+            }
+        }
+        journal.link(earlier);
+        long successes = summary.counts().done() + summary.carried();
+        return new DriverStorage.SourceProgress(items - successes, true, successes > 0);
+    }
+
+    private DriverStorage.SourceProgress copy(Source items, RetryChain retryChain)
+            throws IOException, InterruptedException {
+        int driver = journal.header().driver();
+        try (EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
+            spool.append(journal.header().entry());
+            SpoolSink filling =
+                    new SpoolSink(spool, retryChain, retryChain.savedItems().isEmpty() && spec.header());
+            items.read(filling);
             SavedItems damaged = retryChain.damagedItems().orElse(null);
             if (damaged != null && filling.items != damaged.count()) {
                 throw notAsSaved(damaged);
             }
-            if (past.summary().nextResult(filling.items, false) >= 0) {
+            if (journal.past().summary().nextResult(filling.items, false) >= 0) {
                 throw changed("fewer items");
             }
             // An empty source is not saved, so that a retry looks again.
             if (filling.items > 0) {
                 spool.sync();
-                journal.guards().add(new FileGuard(journal.folder().spool(driver)));
-                journal.segment().append(JournalEntry.of(JournalEntry.Kind.TOTAL, filling.items, driver));
-                journal.segment().sync();
+                journal.spoolCompleted(new JournalSummary.Spooled(filling.items, driver));
             }
-            piped.ifPresent(input -> input.keepIn(journal.folder().path(), folders));
             return new DriverStorage.SourceProgress(filling.toRun, true, filling.carried);
+        }
+    }
+
+    private Source unsavedSource(List<Path> folders) {
+        return pipedInput()
+                .flatMap(input -> input.keptIn(folders).map(kept -> input.sourceAt(kept, spec)))
+                .orElse(source);
+    }
+
+    private void requireWanted() throws IOException {
+        if (abandoned) {
+            throw new IOException("the job ended before its source did");
+        }
+    }
+
+    /** Keeps the file of a success that is carried over from being replaced by an item that runs again. */
+    private void claimOutput(JournalEntry success) throws IOException {
+        ItemResult result = success.value(ItemResult.class);
+        JsonNode output = result.output();
+        // A job that had no --output has its items' stdout there, which names no file.
+        if (output != null && output.isString() && !output.asString().contains("\0")) {
+            Path file = launcher.resolve(output.asString());
+            if (Files.isRegularFile(file)) {
+                var unused = new OutputClaims(journal.folder().path()).claim(file, result.index(), result.item());
+            }
         }
     }
 
@@ -146,8 +189,6 @@ public final class Spooler {
     private final class SpoolSink implements Source.Sink {
         private final EntryWriter spool;
         private final RetryChain retryChain;
-        private final boolean savesFiles =
-                spec.inputMode() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
         private boolean atHeading;
         private long items;
         private long toRun;
@@ -168,9 +209,7 @@ public final class Spooler {
                 HeaderLine.save(journal.folder().path(), item);
                 return;
             }
-            if (abandoned) {
-                throw new IOException("the job ended before its source did");
-            }
+            requireWanted();
             if (items == ItemLimits.MAX_ITEMS) {
                 throw tooManyItems();
             }
@@ -206,7 +245,7 @@ public final class Spooler {
             Optional<JournalEntry> success = retryChain.successOf(index, item);
             if (success.isPresent()) {
                 if (savesFiles) {
-                    claimOutput(success.get().value(ItemResult.class));
+                    claimOutput(success.get());
                 }
                 journal.segment()
                         .append(new JournalEntry(
@@ -214,18 +253,6 @@ public final class Spooler {
                 carried = true;
             }
             return success.isPresent();
-        }
-
-        /** Keeps the file of a success that is carried over from being replaced by an item that runs again. */
-        private void claimOutput(ItemResult result) throws IOException {
-            JsonNode output = result.output();
-            // A job that had no --output has its items' stdout there, which names no file.
-            if (output != null && output.isString() && !output.asString().contains("\0")) {
-                Path file = launcher.resolve(output.asString());
-                if (Files.isRegularFile(file)) {
-                    var unused = new OutputClaims(journal.folder().path()).claim(file, result.index(), result.item());
-                }
-            }
         }
 
         /** No item is offered while a file that it could replace is still to be claimed. */

@@ -94,6 +94,21 @@ class FileHelperTest {
     }
 
     @Test
+    void largeResultsFillPagesWithoutAGapWhateverTheirOrderInTheJournal() throws IOException {
+        Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null, 0);
+        try (FolderStorage storage = new FolderStorage(journal, failure -> {})) {
+            for (int index : new int[] {5, 3, 0, 4, 2, 1}) {
+                storage.accept(Fixtures.result(index, "i", true, (index == 2 ? "\u0001" : "x").repeat(900_000)));
+            }
+            storage.sync();
+        }
+
+        assertThat(page(0, 10, false).results()).extracting(ItemResult::index).containsExactly(0L, 1L);
+        assertThat(page(2, 10, false).next()).isEqualTo(3);
+        assertThat(Fixtures.results(folder)).extracting(ItemResult::index).containsExactly(0L, 1L, 2L, 3L, 4L, 5L);
+    }
+
+    @Test
     void namesAFolderThatIsMissingOrForeign() throws IOException {
         var foreign = new FileQuery.Logs(new WorkFolder(folder.path(), UUID.randomUUID()), new TreeMap<>(), null, null);
         assertThat(Fixtures.ask(helper, foreign).error()).contains(folder.path(), "belongs to other work");

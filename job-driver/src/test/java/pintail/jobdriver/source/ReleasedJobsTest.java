@@ -18,6 +18,7 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.Json;
+import pintail.protocol.items.Item;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemResult;
@@ -100,6 +101,35 @@ class ReleasedJobsTest {
 
         new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier, 0), spec, home).run("");
 
+        assertThat(Fixtures.results(work))
+                .containsAll(successes)
+                .allMatch(result -> result.status() == ItemResult.Status.DONE)
+                .map(ItemResult::item)
+                .isEqualTo(Files.readAllLines(release.resolve("items.txt")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void aRetryOfALargeJobLinksTheReleasesFiles(Path release) throws IOException {
+        WorkFolder earlier = copyOf(release);
+        LogFolder folder = LogFolder.open(earlier);
+        try (FolderStorage resumed =
+                new Attempt(Journal.open(folder, clusterOf(folder), 100, null, 0), SPEC, home).storage) {
+            Item item = resumed.nextItem();
+            resumed.accept(Fixtures.result(item.index(), item.text(), true, "x".repeat(1 << 20)));
+            resumed.sync();
+        }
+        List<ItemResult> successes = Fixtures.results(earlier).stream()
+                .filter(result -> result.status() == ItemResult.Status.DONE)
+                .toList();
+        WorkFolder work = Fixtures.workFolder(home);
+        JobSpec spec = JobSpec.read(Options.NONE, SPEC.source(), SPEC.inputMode(), earlier);
+
+        new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier, 0), spec, home).run("");
+
+        assertThat(filesIn(Path.of(work.path())))
+                .filteredOn(file -> file.getFileName().toString().matches("earlier.*journal"))
+                .hasSize(2);
         assertThat(Fixtures.results(work))
                 .containsAll(successes)
                 .allMatch(result -> result.status() == ItemResult.Status.DONE)

@@ -14,6 +14,7 @@ import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.files.TimingsPage;
 import pintail.protocol.node.ToAgent;
@@ -51,14 +52,15 @@ public final class WorkFiles {
         return read(work, query, LogPage.class, new LogPage(List.of(), false));
     }
 
-    public CompletableFuture<ResultsPage> results(
+    public CompletableFuture<PackedResults> results(
             Caller caller, Work work, Function<WorkFolder, FileQuery.Results> query) {
         caller.requireOwnerOrAdministrator(work, "read the results of");
         if (!work.isJob()) {
             throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
         }
         ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0, List.of());
-        return read(work, query, ResultsPage.class, none).thenApply(page -> withLossNamed(work, page));
+        return read(work, query, PackedResults.class, PackedResults.withNoResults(none))
+                .thenApply(page -> page.withTotals(withLossNamed(work, page.totals())));
     }
 
     /**

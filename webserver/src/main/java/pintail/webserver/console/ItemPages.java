@@ -104,7 +104,7 @@ class ItemPages {
     }
 
     private CompletableFuture<ItemPage> read(Caller caller, String id, ItemCursor start, int limit) {
-        return files.results(caller, id, start.from(), limit, !start.amongDone(), start.amongDone(), EXCERPT)
+        return files.parsedResults(caller, id, start.from(), limit, !start.amongDone(), start.amongDone(), EXCERPT)
                 .thenApply(page -> new ItemPage(
                         page.results(),
                         page,
@@ -115,7 +115,7 @@ class ItemPages {
     CompletableFuture<String> item(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam long index, Model model) {
         WorkView work = routes.status(caller, id);
-        return files.results(caller, work.id().toString(), index, 1, false, false, null)
+        return files.parsedResults(caller, work.id().toString(), index, 1, false, false, null)
                 .thenApply(page -> {
                     ItemResult item = page.results().stream()
                             .filter(result -> result.index() == index)
@@ -135,7 +135,7 @@ class ItemPages {
             HttpServletResponse response)
             throws IOException {
         String job = routes.status(caller, id).id().toString();
-        LongFunction<ResultsPage> pageFrom = from -> files.results(
+        LongFunction<ResultsPage> pageFrom = from -> files.parsedResults(
                         caller, job, from, EXPORT_BATCH_SIZE, state.equals("failed"), state.equals("done"), null)
                 .join();
         ResultsPage page = pageFrom.apply(0);

@@ -10,6 +10,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -27,11 +29,14 @@ import pintail.protocol.api.LogsRequest;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.webserver.http.Bodies;
+import pintail.webserver.http.WellFormedStrings;
+import pintail.webserver.openapi.Answers;
 import pintail.webserver.openapi.Takes;
 
 /** Routes for a work's results, logs and stdin. */
@@ -54,7 +59,8 @@ public class WorkFileRoutes {
 
     @GetMapping("/results")
     @Operation(operationId = "getResults", summary = "Gives a job's results in item order")
-    public CompletableFuture<ResultsPage> results(
+    @Answers(type = ResultsPage.class)
+    CompletableFuture<ResponseEntity<byte[]>> results(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestParam(defaultValue = "0") long from,
@@ -62,6 +68,20 @@ public class WorkFileRoutes {
             @RequestParam(defaultValue = "false") boolean failed,
             @RequestParam(defaultValue = "false") boolean done,
             @RequestParam(required = false) @Nullable Integer excerpt) {
+        return packedResults(caller, id, from, limit, failed, done, excerpt)
+                .thenApply(page -> ResponseEntity.ok()
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .body(WellFormedStrings.repair(page.json())));
+    }
+
+    /** What {@link #results} answers, for the console. */
+    public CompletableFuture<ResultsPage> parsedResults(
+            Caller caller, String id, long from, int limit, boolean failed, boolean done, @Nullable Integer excerpt) {
+        return packedResults(caller, id, from, limit, failed, done, excerpt).thenApply(PackedResults::parse);
+    }
+
+    private CompletableFuture<PackedResults> packedResults(
+            Caller caller, String id, long from, int limit, boolean failed, boolean done, @Nullable Integer excerpt) {
         if (from < 0 || limit < 1) {
             throw Refusal.invalid("from must be at least 0, and limit at least 1");
         }

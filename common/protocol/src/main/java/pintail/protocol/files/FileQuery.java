@@ -21,7 +21,7 @@ public sealed interface FileQuery {
             @Nullable Long tail,
             @Nullable String file) implements FileQuery {}
 
-    /** Answered by a {@link ResultsPage} of at most {@code limit} results with an index of {@code from} or more. */
+    /** Answered by {@link PackedResults}: at most {@code limit} results with an index of {@code from} or more. */
     @JsonTypeName("results")
     record Results(
             WorkFolder folder,

@@ -63,7 +63,7 @@ public final class DemoCommand implements Command {
             terminal.printJson(job);
         } else if (job.status().succeeded()) {
             List<ItemResult> results = new ArrayList<>();
-            works.results(job.id(), false, results::addAll);
+            works.results(job.id(), false, page -> page.forEach(result -> results.add(result.parse())));
             terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at "
                     + works.api().credentials().url() + "\n`ducc web` prints a link that signs you in.\n");
         }
