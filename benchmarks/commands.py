@@ -11,7 +11,7 @@ TIMEOUT_S = 400
 
 
 def call(*argv: str | Path, stdin: str = "") -> str:
-    done = subprocess.run(argv, input=stdin, text=True, capture_output=True, timeout=TIMEOUT_S)
+    done = subprocess.run(argv, input=stdin, text=True, capture_output=True, timeout=TIMEOUT_S, check=False)
     if done.returncode:
         raise RuntimeError(f"{' '.join(map(str, argv))}: exit {done.returncode}: {done.stderr.strip()}")
     return done.stdout.strip()
@@ -23,3 +23,8 @@ def wait_for(what: str, ready: Callable[[], bool], poll_s: float = 0.005) -> Non
         if time.monotonic() > deadline:
             raise RuntimeError(f"timed out waiting for {what}")
         time.sleep(poll_s)
+
+
+def require(fact: bool, otherwise: str) -> None:
+    if not fact:
+        raise RuntimeError(otherwise)

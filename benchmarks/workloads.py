@@ -1,142 +1,127 @@
-"""The workloads. Each proves that every task ran exactly once."""
+"""The workloads that Pintail and its peers both run. Each fails unless every task ran exactly once."""
 
 from __future__ import annotations
 
-import json
-import os
 import statistics
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from commands import wait_for
-from systems import Peer, Pintail
+from commands import require, wait_for
+from pintail import Pintail
+from processes import processes, system_pss_mib
+from system import System
 
-SCRIPTS = {
-    "task": 'echo "${1:-$SLURM_ARRAY_TASK_ID}" >> ledger',
-    "stamp": "exec date +%s.%N >> ledger",
-}
 LEDGER = Path("ledger")
-SAMPLING_S = 12  # a slow way to run a command gets fewer samples
+SAMPLING_S = 5  # a slow way to run a command gets fewer samples
 FEWEST_SAMPLES = 5
-SETTLING_S = 5
-IDLE_S = 10
+DAEMONS = {"head": "pintail.head.HeadMain", "agent": "pintail.agent.AgentMain"}
 
 Figures = dict[str, float]
 
 
-def drain(peer: Peer, count: int, submit: Callable[[], object]) -> tuple[float, float]:
-    """Seconds until `submit` returned and until the last task ran. Each must run exactly once."""
+@dataclass(frozen=True)
+class Sizes:
+    """Each field is also a flag. Zero stands for the system's own default."""
+
+    tasks: int = field(default=0, metadata={"help": "commands in one job (10,000, and fewer on slow peers)"})
+    jobs: int = field(default=0, metadata={"help": "separate reservations (2,000, and fewer on slow peers)"})
+    small_jobs: int = field(default=300, metadata={"help": "jobs of three items, of which as many run untimed first"})
+    samples: int = field(default=50, metadata={"help": f"repetitions of a short command, or as many as fit in {SAMPLING_S} s"})
+    warming: int = field(default=1000, metadata={"help": "untimed reservations that warm Pintail's head"})
+    items: int = field(default=1_000_000, metadata={"help": "items to stream, list and retry"})
+    megabytes: int = field(default=200, metadata={"help": "size of the data for `ducc run -- cat`"})
+    seconds: int = field(default=10, metadata={"help": "length of each sleep, and of the watch on an idle cluster"})
+    nodes: int = field(default=10_000, metadata={"help": "simulated nodes"})
+
+
+class Times(NamedTuple):
+    returned_s: float
+    last_ran_s: float
+
+
+def write_script(name: str, body: str) -> None:
+    Path(name).write_text(f"#!/bin/sh\n{body}\n")
+    Path(name).chmod(0o755)
+
+
+def write_task() -> None:
+    write_script("task", 'echo "${1:-$SLURM_ARRAY_TASK_ID}" >> ledger')
+    LEDGER.touch()
+
+
+def drain(system: System, count: int, submit: Callable[[], object]) -> Times:
+    """Times `submit`, whose tasks must write each number below `count` to the ledger, exactly once."""
     expected = sorted(f"{i}\n" for i in range(count))
     size = sum(map(len, expected))
+    wait_for("an empty queue", system.queue_empty, poll_s=0.1)
     LEDGER.write_text("")
     began = time.monotonic()
     submit()
-    submitted = time.monotonic()
+    returned = time.monotonic()
     wait_for(f"{count} tasks", lambda: LEDGER.stat().st_size >= size)
-    finished = time.monotonic()
-    wait_for("an empty queue", peer.queue_empty, poll_s=0.1)
-    if sorted(LEDGER.read_text().splitlines(keepends=True)) != expected:
-        raise RuntimeError("tasks were lost or ran twice")
-    return submitted - began, finished - began
+    last_ran = time.monotonic()
+    wait_for("an empty queue", system.queue_empty, poll_s=0.1)
+    require(sorted(LEDGER.read_text().splitlines(keepends=True)) == expected, "tasks were lost or ran twice")
+    return Times(returned - began, last_ran - began)
 
 
-def latency(ways: dict[str, Callable[[], object]], peer: Peer, samples: int) -> Figures:
-    figures: Figures = {}
-    for way, run in ways.items():
-        starts: list[float] = []
-        walls: list[float] = []
-        deadline = time.monotonic() + SAMPLING_S
-        while len(walls) < samples and (len(walls) < FEWEST_SAMPLES or time.monotonic() < deadline):
-            if walls and walls[-1] > 1000:
-                time.sleep(len(walls) * 0.382 % 1)  # or each would land at the same point of the system's 1 s tick
-            LEDGER.write_text("")
-            began = time.time()
-            run()
-            walls.append((time.time() - began) * 1000)
-            wait_for("an empty queue", peer.queue_empty, poll_s=0.1)
-            stamps = LEDGER.read_text().split()
-            if len(stamps) != 1:
-                raise RuntimeError(f"one command ran {len(stamps)} times")
-            starts.append((float(stamps[0]) - began) * 1000)
-        figures |= {f"w1_{way}_start_ms": statistics.median(starts), f"w1_{way}_wall_ms": statistics.median(walls),
-                    f"w1_{way}_wall_min_ms": min(walls), f"w1_{way}_wall_max_ms": max(walls),
-                    f"w1_{way}_samples": len(walls)}
+def latencies_ms(system: System, sizes: Sizes, count: int, run: Callable[[], object]) -> list[float]:
+    """Repeats `run`, which runs `count` tasks and waits for their end."""
+    times: list[float] = []
+    deadline = time.monotonic() + SAMPLING_S
+    while len(times) < sizes.samples and (len(times) < FEWEST_SAMPLES or time.monotonic() < deadline):
+        times.append(drain(system, count, run).returned_s * 1000)
+    return times
+
+
+def job(system: System, sizes: Sizes) -> Figures:
+    count = sizes.tasks or system.default_tasks
+
+    def rate() -> float:
+        return count / drain(system, count, lambda: system.submit_array(count)).last_ran_s
+
+    first = {"first_per_s": rate()} if isinstance(system, Pintail) else {}
+    return {"tasks": count, **first, "per_s": rate()}
+
+
+def warm_head(pintail: Pintail, sizes: Sizes) -> None:
+    """A head's code is compiled as it runs."""
+    drain(pintail, sizes.warming, lambda: pintail.submit_each(sizes.warming))
+
+
+def reservations(system: System, sizes: Sizes) -> Figures:
+    count = sizes.jobs or system.default_jobs
+    if isinstance(system, Pintail):
+        warm_head(system, sizes)
+    times = drain(system, count, lambda: system.submit_each(count))
+    if isinstance(system, Pintail):
+        require(system.count("succeeded") == sizes.warming + count, "a reservation did not succeed")
+    return {"jobs": count, "accepted_per_s": count / times.returned_s, "drained_per_s": count / times.last_ran_s}
+
+
+def command(system: System, sizes: Sizes) -> Figures:
+    first = latencies_ms(system, sizes, 1, system.run)
+    if not isinstance(system, Pintail):
+        return {"ms": statistics.median(first)}
+    warm_head(system, sizes)
+    system.rest.connection.close()  # The head may have closed it meanwhile, and the next request opens another.
+    return {"very_first_ms": first[0], "first_samples": len(first), "first_ms": statistics.median(first),
+            "ms": statistics.median(latencies_ms(system, sizes, 1, system.run)),
+            "cli_ms": statistics.median(latencies_ms(system, sizes, 1, lambda: system.ducc("run", "--", "./task", "0")))}
+
+
+def idle(system: System, sizes: Sizes) -> Figures:
+    drain(system, 1, system.run)
+    time.sleep(sizes.seconds / 2)
+    figures = {"pss_mib": system_pss_mib()}
+    if isinstance(system, Pintail):
+        before = {each.pid: each.cpu_s for each in processes()}
+        time.sleep(sizes.seconds)
+        for name, main_class in DAEMONS.items():
+            [daemon] = [each for each in processes() if main_class in each.read("cmdline")]
+            figures[f"{name}_cpu_percent"] = (daemon.cpu_s - before[daemon.pid]) / sizes.seconds * 100
+            figures[f"{name}_rss_mib"] = daemon.memory_mib("Rss")
     return figures
-
-
-def array(peer: Peer, count: int) -> Figures:
-    _, seconds = drain(peer, count, lambda: peer.submit_array(count))
-    return {"w2_tasks": count, "w2_s": seconds, "w2_tasks_per_s": count / seconds}
-
-
-def separate_jobs(peer: Peer, count: int) -> Figures:
-    submitted, drained = drain(peer, count, lambda: peer.submit_each(count))
-    return {"w3_jobs": count, "w3_submissions_per_s": count / submitted, "w3_drain_s": drained,
-            "w3_jobs_per_s": count / drained}
-
-
-def warm_up(peer: Peer, samples: int, count: int) -> Figures:
-    """A head's code is compiled as it runs, so its first commands are timed apart, and `count` more go untimed."""
-    if not isinstance(peer, Pintail):
-        return {}
-    first = latency({"first_rest": peer.run_and_wait()["rest"]}, peer, samples)
-    drain(peer, count, lambda: peer.submit_each(count))
-    return first | {"w1_warm_up": count}
-
-
-def cold_start(peer: Peer) -> Figures:
-    began = time.monotonic()
-    peer.start()
-    started = time.monotonic() - began
-    accepted, ran = drain(peer, 1, lambda: peer.submit(0))
-    if not peer.has_daemons():
-        return {}
-    return {"w4_start_s": started, "w4_first_accepted_s": started + accepted, "w4_first_ran_s": started + ran}
-
-
-def idle(peer: Peer) -> Figures:
-    if not peer.has_daemons():
-        return {}
-    time.sleep(SETTLING_S)
-    # This PID namespace holds only us and the peer.
-    processes = [path for path in Path("/proc").glob("[0-9]*") if int(path.name) not in (1, os.getpid())]
-    before = {process: cpu_seconds(process) for process in processes}
-    time.sleep(IDLE_S)
-    figures: Figures = {}
-    for process in processes:
-        with suppress(FileNotFoundError, ProcessLookupError):
-            words = (process / "smaps_rollup").read_text().split()
-            own = {"rss_mib": int(words[words.index("Rss:") + 1]) / 1024,
-                   "pss_mib": int(words[words.index("Pss:") + 1]) / 1024,
-                   "cpu_percent": (cpu_seconds(process) - before[process]) / IDLE_S * 100, "processes": 1}
-            command = (process / "cmdline").read_text()
-            for part in ["idle", *(name for name, mark in peer.named_daemons.items() if mark in command)]:
-                for key, value in own.items():
-                    figures[f"w4_{part}_{key}"] = figures.get(f"w4_{part}_{key}", 0) + value
-    return figures
-
-
-def cpu_seconds(process: Path) -> float:
-    with suppress(FileNotFoundError, ProcessLookupError):
-        fields = (process / "stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return 0
-
-
-def stream(peer: Peer, count: int) -> Figures:
-    if not isinstance(peer, Pintail):
-        return {}
-    began = time.monotonic()
-    peer.stream_through_cat(count)
-    seconds = time.monotonic() - began
-    results = map(json.loads, peer.ducc("results", "last", "--json").splitlines())
-    if [(each["item"], each["status"], each["attempts"]) for each in results] != [(str(i), "done", 1) for i in range(count)]:
-        raise RuntimeError("items were lost or ran twice")
-    return {"w5_items": count, "w5_s": seconds, "w5_items_per_s": count / seconds}
-
-
-def first_item(peer: Peer) -> Figures:
-    times = [drain(peer, 1, lambda: peer.submit_array(1))[1] for _ in range(FEWEST_SAMPLES)]
-    return {"w6_first_item_ms": statistics.median(times) * 1000}
