@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>job-driver</artifactId>
-  <description>A job's driver, its job processes and its results journal</description>
+  <description>The runner, with jobs' drivers, job processes and journals, and services' sidecars</description>
 
   <dependencies>
     <dependency>
@@ -21,10 +21,6 @@
     <dependency>
       <groupId>pintail</groupId>
       <artifactId>uima</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -44,12 +40,18 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>pintail.jobdriver.JobProcessMain</mainClass>
+              <mainClass>pintail.jobdriver.RunnerMain</mainClass>
             </manifest>
             <manifestEntries>
-              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <Add-Exports>java.base/sun.nio.ch</Add-Exports>
             </manifestEntries>
           </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-exports java.base/sun.nio.ch=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -45,22 +45,5 @@
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}.jar</outputFileNameMapping>
       <fileMode>0644</fileMode>
     </dependencySet>
-    <!-- JNA would otherwise unpack its library on each node, into a folder that may be noexec. -->
-    <dependencySet>
-      <outputDirectory>lib/native</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <includes>
-        <include>net.java.dev.jna:jna</include>
-      </includes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <includes>
-          <include>com/sun/jna/linux-x86-64/*</include>
-          <include>com/sun/jna/linux-aarch64/*</include>
-        </includes>
-      </unpackOptions>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </dependencySet>
   </dependencySets>
 </assembly>

@@ -15,13 +15,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
-import pintail.agent.files.FileHelpers;
+import pintail.agent.files.FileQueries;
 import pintail.agent.inventory.Gpus;
 import pintail.agent.inventory.MachineResources;
-import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ScratchFolder;
 import pintail.agent.launch.ShareLauncher;
+import pintail.agent.runner.RunnerCommand;
+import pintail.agent.runner.RunnerLauncher;
+import pintail.agent.runner.Runners;
 import pintail.agent.share.ShareStarter;
 import pintail.agent.share.ShareStore;
 import pintail.agent.share.Shares;
@@ -59,29 +61,34 @@ final class Agent implements AutoCloseable {
     private final CreatedCgroups cgroups;
     private final Inventory inventory;
     private final Gpus gpus;
-    private final JvmCommands jvms;
+    private final RunnerCommand runnerCommand;
+    private final Runners runners;
     private final ShareLauncher launcher;
     private final Shares shares;
     private final OrderReconciler reconciler;
-    private final FileHelpers files;
+    private final FileQueries files;
     private final DiagnosticsHandler diagnostics;
     private @Nullable Thread reporter;
     private boolean closed;
 
     /** Takes over the shares on record, and holds them to their limits whether or not a broker ever answers. */
-    Agent(Path folder, AgentConfig config, JvmCommands jvms) throws IOException, InterruptedException {
+    Agent(Path folder, AgentConfig config, RunnerCommand runnerCommand) throws IOException, InterruptedException {
         node = config.name();
-        this.jvms = jvms;
+        this.runnerCommand = runnerCommand;
         Privileges privileges = new Privileges(UnixAccount.self());
-        launcher = new ShareLauncher(folder, config, privileges, jvms);
+        launcher = new ShareLauncher(folder, config, privileges);
+        runners = new Runners(
+                folder,
+                new RunnerLauncher(privileges, launcher.supervisorCgroup(), runnerCommand),
+                Runners.Timeouts.DEFAULT);
         ShareStore store = new ShareStore(folder);
         cgroups = new CreatedCgroups(folder);
         Enforcer enforcer = Enforcer.choose(config, cgroups);
         inventory = MachineResources.measure(config).inventory(config, enforcer, privileges.onlyUser());
-        shares = new Shares(new ShareStarter(node, enforcer, launcher, store), schedule::changed);
+        shares = new Shares(new ShareStarter(node, enforcer, launcher, store, runners), schedule::changed);
         gpus = Gpus.find(config, System.getenv("CUDA_VISIBLE_DEVICES"));
         reconciler = new OrderReconciler(session, shares);
-        files = new FileHelpers(node, privileges, jvms, FileHelpers.Timeouts.DEFAULT);
+        files = new FileQueries(node, runners, FileQueries.DEFAULT_TIMEOUT);
         diagnostics = new DiagnosticsHandler(List.of(folder, ScratchFolder.parent(config)));
         Inventory offered = presentInventory();
         LOG.info("Node {} offers {}, enforced by {}. {}", node, offered.capacity(), enforcer.kind(), offered.note());
@@ -193,7 +200,7 @@ final class Agent implements AutoCloseable {
         return launcher.address()
                 .map(present::withAddress)
                 .orElse(present)
-                .withFault(fault.isEmpty() ? jvms.fault().orElse("") : fault);
+                .withFault(fault.isEmpty() ? runnerCommand.fault().orElse("") : fault);
     }
 
     /** Leaves running shares alive, for the next agent of this folder. */
@@ -209,12 +216,13 @@ final class Agent implements AutoCloseable {
         shortReplies.shutdown();
         gpus.close();
         diagnostics.close();
-        files.close();
+
         try {
             shares.detach(CLOSE_TIMEOUT);
         } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
         }
+        runners.close();
         cgroups.removeEmpty();
     }
 }

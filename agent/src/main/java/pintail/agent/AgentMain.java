@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
-import pintail.agent.launch.InstalledJvmCommands;
+import pintail.agent.runner.InstalledRunnerCommand;
 import pintail.protocol.Json;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.files.IoFailures;
@@ -76,7 +76,7 @@ public final class AgentMain {
         });
         try (AgentSocket socket = AgentSocket.claim(config.socket());
                 Agent agent = new Agent(
-                        folder, config, new InstalledJvmCommands(Path.of(lib).toAbsolutePath()))) {
+                        folder, config, new InstalledRunnerCommand(Path.of(lib).toAbsolutePath()))) {
             Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
             Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
             socket.serve(agent::login);

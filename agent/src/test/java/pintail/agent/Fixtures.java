@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Assumptions;
-import pintail.agent.launch.JvmCommands;
+import pintail.agent.runner.RunnerCommand;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
@@ -23,7 +23,6 @@ import pintail.protocol.UserName;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Role;
 import pintail.transport.local.UnixAccount;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessStat;
@@ -89,21 +88,11 @@ public final class Fixtures {
                 .toList();
     }
 
-    /** Shell scripts in place of the job driver's JVMs. */
-    public record ScriptJvms(Path jar, String script) implements JvmCommands {
+    /** A shell script in place of the runner's JVM. Its text is its version. */
+    public record ScriptRunner(String version) implements RunnerCommand {
         @Override
-        public List<String> jobPart(Role role, int pipelines) {
-            return List.of("sh", "-c", script);
-        }
-
-        @Override
-        public List<String> sidecar() {
-            return List.of("sh", "-c", script);
-        }
-
-        @Override
-        public List<String> fileHelper() {
-            return List.of("sh", "-c", script);
+        public List<String> words() {
+            return List.of("sh", "-c", version);
         }
     }
 }

@@ -1,5 +1,2 @@
-/**
- * The main classes of the four JVMs that run as a user: a job's driver, a job process, a service's sidecar and the file
- * helper. Start with {@link DriverLoop} and {@link JobProcess}.
- */
+/** The main class of the runner, the one JVM on a node that does Pintail's part of all of a user's jobs and services. */
 package pintail.jobdriver;

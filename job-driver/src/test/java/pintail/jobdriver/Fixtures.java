@@ -3,10 +3,9 @@ package pintail.jobdriver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
-import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -16,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import pintail.jobdriver.child.ShareCgroup;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.files.FileHelper;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
@@ -61,6 +62,36 @@ public final class Fixtures {
                 FolderProof.NONE);
     }
 
+    /** As an agent starts a spawner, but in no cgroup. */
+    static Process shell(String shell, int script) {
+        List<String> words = new ArrayList<>(List.of("setsid", "env", "-i", "--default-signal"));
+        words.addAll(List.of(shell.split(" ", -1)));
+        words.add("/proc/" + ProcessHandle.current().pid() + "/fd/" + script);
+        try {
+            return new ProcessBuilder(words)
+                    .redirectInput(new File("/dev/null"))
+                    .start();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Its shell ends when it is closed, or with this JVM. */
+    public static Spawner spawner(String shell, UserContext context) {
+        try {
+            Spawner spawner = new Spawner(ShareCgroup.NONE);
+            shell(shell, spawner.scriptDescriptor());
+            spawner.enter(context);
+            return spawner;
+        } catch (IOException | InterruptedException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    public static Spawner spawner(Path folder) {
+        return spawner("/bin/sh", context(folder));
+    }
+
     public static Path script(Path file, String text) throws IOException {
         Files.createDirectories(file.getParent());
         return Files.setPosixFilePermissions(
@@ -90,13 +121,10 @@ public final class Fixtures {
                 null);
     }
 
-    /** Asks as an agent does, on one line. */
-    public static AgentReply ask(FileHelper helper, FileQuery query) throws IOException {
-        var reply = new ByteArrayOutputStream();
-        String request = Json.write(new ToAgent.Read(UUID.randomUUID(), UserName.ROOT, query));
-        helper.serve(new BufferedReader(new StringReader(request)), reply);
-        assertThat(reply.toString(UTF_8).lines()).hasSize(1);
-        return Json.read(reply.toString(UTF_8), AgentReply.class);
+    public static AgentReply ask(FileHelper helper, FileQuery query) {
+        String reply = new String(helper.answer(new ToAgent.Read(UUID.randomUUID(), UserName.ROOT, query)), UTF_8);
+        assertThat(reply.lines()).hasSize(1);
+        return Json.read(reply, AgentReply.class);
     }
 
     public static ResultsPage page(FileHelper helper, FileQuery.Results query) throws IOException {

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,13 +22,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.HostPort;
-import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.Trust;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareOrder;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
-import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
@@ -39,9 +40,9 @@ import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 
-/** A sidecar in a JVM of its own, on a real broker, with the test as its head and its agent. */
+/** A sidecar on a real broker, with the test as its head and its agent. */
 class ServiceSidecarTest {
-    private static final ShareId SHARE = ShareId.parse("7.1");
+    private static final UUID WORK = UUID.randomUUID();
 
     @TempDir
     Path home;
@@ -50,7 +51,9 @@ class ServiceSidecarTest {
     private final BlockingQueue<InstanceReport> reports = new LinkedBlockingQueue<>();
     private EmbeddedBroker broker;
     private BrokerLink head;
-    private Process sidecar;
+    private TestRunner runner;
+    private TestRunner.Share sidecar;
+    private int launches;
     private String lock;
 
     @BeforeEach
@@ -68,8 +71,7 @@ class ServiceSidecarTest {
 
     @AfterEach
     void stopAll() throws IOException {
-        Fixtures.killTree(sidecar.toHandle());
-        sidecar.onExit().join();
+        runner.close();
         stopHead();
     }
 
@@ -80,25 +82,16 @@ class ServiceSidecarTest {
     private void launch(Program program, HostPort address, Check.Probe probe, Duration interval) throws IOException {
         var environment = new TreeMap<>(Fixtures.context(home).environment());
         environment.put("DUCC_IP", "::1");
-        var config = new InstanceStartupConfig(
-                SHARE,
-                access(Identity.of(SHARE, Role.WORKER)),
+        ShareId share = new ShareId(new WorkId(7), ++launches);
+        BrokerAccess access = access(Identity.of(share, Role.WORKER));
+        var spec = new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3), lock);
+        runner = runner == null ? new TestRunner(home) : runner;
+        sidecar = runner.start(
+                share,
+                WORK,
+                access,
                 new UserContext(home.toString(), environment, 18, false, false, FolderProof.NONE),
-                new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3), lock));
-        sidecar = new ProcessBuilder(
-                        ProcessHandle.current().info().command().orElseThrow(),
-                        "-Xmx48m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        ServiceSidecarMain.class.getName())
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("log").toFile())
-                .start();
-        try (OutputStream stdin = sidecar.getOutputStream()) {
-            stdin.write(Json.write(config).getBytes(UTF_8));
-        }
+                new Launch.Instance(spec, access.credential()));
     }
 
     private InstanceReport report(Predicate<InstanceReport> wanted) {
@@ -107,13 +100,8 @@ class ServiceSidecarTest {
                 .until(reports::poll, report -> report != null && wanted.test(report));
     }
 
-    private int exitCode() throws InterruptedException {
-        assertThat(sidecar.waitFor(60, TimeUnit.SECONDS)).isTrue();
-        return sidecar.exitValue();
-    }
-
     private List<String> log() throws IOException {
-        return Files.readAllLines(home.resolve("log"));
+        return TestRunner.logsIn(home.resolve("logs/7")).lines().toList();
     }
 
     @Test
@@ -145,7 +133,7 @@ class ServiceSidecarTest {
                         "ducc: the health check passes again");
 
         ProcessHandle.of(first.pid()).orElseThrow().destroyForcibly();
-        assertThat(exitCode()).isEqualTo(137);
+        assertThat(sidecar.exitCode()).isEqualTo(137);
     }
 
     @Test
@@ -157,7 +145,7 @@ class ServiceSidecarTest {
                         report(report -> report.checks().count() > 0).pid())
                 .orElseThrow();
         try {
-            sidecar.destroyForcibly().waitFor();
+            sidecar.forget();
             launch(program, null, new Check.Command("true"), Duration.ofMillis(50));
 
             assertThat(report(InstanceReport::lockedOut).pid()).isNull();
@@ -172,8 +160,10 @@ class ServiceSidecarTest {
         stopHead();
         launch(new Program.Shell("port=7; exit ${port}"), null, new Check.Alive(), Duration.ofHours(1));
 
-        assertThat(exitCode()).isEqualTo(7);
+        assertThat(sidecar.exitCode()).isEqualTo(7);
         assertThat(log()).isEmpty();
+        assertThat(Files.getPosixFilePermissions(home.resolve("logs")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test
@@ -187,9 +177,9 @@ class ServiceSidecarTest {
         assertThat(passed.checks()).isEqualTo(new InstanceReport.Checks(1, 0, 0, "", null, null));
         assertThat(report(report -> true)).isEqualTo(passed);
 
-        sidecar.destroy();
+        sidecar.stop(ShareOrder.StopMode.TERMINATE);
         ProcessHandle.of(passed.pid()).orElseThrow().destroy();
-        assertThat(exitCode()).isEqualTo(5);
+        assertThat(sidecar.exitCode()).isEqualTo(5);
     }
 
     @Test
@@ -200,8 +190,8 @@ class ServiceSidecarTest {
         assertThat(report(report -> true))
                 .isEqualTo(new InstanceReport(null, null, InstanceReport.Checks.NONE, why, false));
         assertThat(log()).containsExactly("ducc: " + why);
-        sidecar.destroy();
-        assertThat(exitCode()).isZero();
+        sidecar.stop(ShareOrder.StopMode.TERMINATE);
+        assertThat(sidecar.exitCode()).isZero();
     }
 
     @Test
@@ -216,7 +206,7 @@ class ServiceSidecarTest {
         assertThat(report(report -> report.checks().count() > 0))
                 .isEqualTo(new InstanceReport(
                         address, null, new InstanceReport.Checks(1, 0, 0, "", null, null), null, false));
-        sidecar.destroy();
-        assertThat(exitCode()).isZero();
+        sidecar.stop(ShareOrder.StopMode.TERMINATE);
+        assertThat(sidecar.exitCode()).isZero();
     }
 }

@@ -3,10 +3,7 @@ package pintail.jobdriver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -16,16 +13,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
-import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
-import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.Trust;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.job.JobMembership;
-import pintail.protocol.job.JobStartupConfig;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareOrder;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.JobSpec;
@@ -35,20 +31,21 @@ import pintail.protocol.work.WorkFolder;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.QueueAddress;
-import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 
-/** One job on a real broker, with the test as its head and its agent. Its parts run in this JVM or in their own. */
+/** One job on a real broker, with the test as its head and its agent. Its parts run in this JVM. */
 final class TestJob implements AutoCloseable {
     private static final WorkId JOB = new WorkId(7);
 
     final WorkFolder folder;
     private final Path home;
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
-    private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+
     private final Map<Integer, JobMembership.Member> members = new ConcurrentSkipListMap<>();
-    private final List<Runnable> cleanups = new ArrayList<>();
+    private final List<TestRunner.Share> parts = new ArrayList<>();
+    private final TestRunner driversRunner;
+    private final TestRunner workersRunner;
     private EmbeddedBroker broker;
     private volatile BrokerLink head;
     private long epoch;
@@ -61,6 +58,9 @@ final class TestJob implements AutoCloseable {
 
     TestJob(Path home) throws IOException {
         this.home = home;
+        // With a runner for each side, their messages pass through the broker.
+        driversRunner = new TestRunner(home);
+        workersRunner = new TestRunner(home);
         folder = Fixtures.workFolder(home);
         startHead(new EmbeddedBroker(0, signer));
     }
@@ -112,7 +112,7 @@ final class TestJob implements AutoCloseable {
         program = jobProgram;
     }
 
-    /** Runs the job with one job process, all in this JVM. */
+    /** Runs the job with one job process. */
     Outcome run(JobSpec jobSpec, Program jobProgram) throws IOException {
         define(jobSpec, jobProgram);
         start(Role.DRIVER);
@@ -120,56 +120,7 @@ final class TestJob implements AutoCloseable {
         return outcome();
     }
 
-    void start(Role role) throws IOException {
-        JobStartupConfig config = config(role);
-        ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
-        JobComponent component = role == Role.DRIVER
-                ? new DriverLoop(config, folder, log)
-                : new JobProcess(config, Path.of(folder.path()), log);
-        BrokerLink link = BrokerLink.open(config.broker());
-        Thread thread = Threads.start("part", () -> {
-            try (link) {
-                component.run(link);
-            } catch (InterruptedException interrupted) {
-                throw new IllegalStateException(interrupted);
-            }
-        });
-        cleanups.add(() -> {
-            component.drain();
-            await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).until(() -> !thread.isAlive());
-        });
-    }
-
-    /** In a JVM of its own, with the heap and the signal handling that an agent gives it. */
-    Process launch(Role role) throws IOException {
-        JobStartupConfig config = config(role);
-        ProcessBuilder builder = new ProcessBuilder(
-                        "env",
-                        "--default-signal",
-                        ProcessHandle.current().info().command().orElseThrow(),
-                        role == Role.DRIVER ? "-Xmx128m" : "-Xmx" + (56 + 8 * spec.pipelines()) + "m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        (role == Role.DRIVER ? DriverMain.class : JobProcessMain.class).getName())
-                .directory(home.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(
-                        Path.of(folder.path(), config.share().number() + ".log").toFile());
-        builder.environment().put(JobStartupConfig.FOLDER_VARIABLE, folder.path());
-        Process process = builder.start();
-        try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(Json.write(config).getBytes(UTF_8));
-        }
-        cleanups.add(() -> {
-            Fixtures.killTree(process.toHandle());
-            process.onExit().join();
-        });
-        return process;
-    }
-
-    private synchronized JobStartupConfig config(Role role) {
+    synchronized TestRunner.Share start(Role role) {
         ShareId share = new ShareId(JOB, ++highestNumber);
         if (role == Role.DRIVER) {
             driver = share;
@@ -177,16 +128,11 @@ final class TestJob implements AutoCloseable {
         } else {
             stand(share.number(), JobMembership.MemberState.ACTIVE, "");
         }
-        return new JobStartupConfig(
-                share,
-                Fixtures.NODE,
-                folder.work(),
-                access(Identity.of(share, role)),
-                Fixtures.context(home),
-                program,
-                spec,
-                0,
-                Duration.ofSeconds(1));
+        BrokerAccess access = access(Identity.of(share, role));
+        var part = new Launch.JobPart(role, program, spec, access.credential(), folder.path(), 0);
+        TestRunner runner = role == Role.DRIVER ? driversRunner : workersRunner;
+        parts.add(runner.start(share, folder.work(), access, Fixtures.context(home), part));
+        return parts.get(parts.size() - 1);
     }
 
     void stand(int number, JobMembership.MemberState standing, String reason) {
@@ -224,19 +170,21 @@ final class TestJob implements AutoCloseable {
         return Fixtures.results(folder);
     }
 
-    /** Of the parts in this JVM. */
     String log() {
-        return logged.toString(UTF_8);
+        return TestRunner.logsIn(Path.of(folder.path()));
     }
 
     void stopParts() {
-        cleanups.forEach(Runnable::run);
-        cleanups.clear();
+        for (TestRunner.Share part : parts) {
+            part.stop(ShareOrder.StopMode.DRAIN);
+            part.exitCode();
+        }
     }
 
     @Override
     public void close() throws IOException {
-        stopParts();
+        workersRunner.close();
+        driversRunner.close();
         head.close();
         broker.close();
     }

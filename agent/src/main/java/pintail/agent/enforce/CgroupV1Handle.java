@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.runner.CgroupFiles;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessId;
 
@@ -47,8 +48,8 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
     }
 
     @Override
-    public Optional<Path> oomControl() {
-        return Optional.of(Path.of(memory, "memory.oom_control"));
+    public CgroupFiles filesForRunner() {
+        return new CgroupFiles(memory + "/memory.oom_control", pids + "/pids.current");
     }
 
     @Override

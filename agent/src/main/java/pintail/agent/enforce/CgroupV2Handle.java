@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.runner.CgroupFiles;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessId;
 
@@ -32,6 +33,11 @@ record CgroupV2Handle(String folder) implements IsolationHandle {
     @Override
     public List<Path> joinFiles() {
         return List.of(file("cgroup.procs"));
+    }
+
+    @Override
+    public CgroupFiles filesForRunner() {
+        return new CgroupFiles(folder + "/memory.events", folder + "/pids.current");
     }
 
     @Override

@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import pintail.protocol.node.Launch;
+import pintail.protocol.runner.CgroupFiles;
 import pintail.transport.process.ProcessId;
 
 /**
@@ -25,9 +25,8 @@ public sealed interface IsolationHandle permits CgroupV1Handle, CgroupV2Handle, 
         return Map.of();
     }
 
-    /** The file that counts the kernel's kills for memory, where such a kill spares the share's other processes. */
-    default Optional<Path> oomControl() {
-        return Optional.empty();
+    default CgroupFiles filesForRunner() {
+        return CgroupFiles.NONE;
     }
 
     ProcessGroup open(ProcessId supervisor, long memoryLimit);

@@ -1,2 +1,2 @@
-/** Passes the head's file queries to a helper process that runs as the files' owner. Start with {@link FileHelpers}. */
+/** Passes the head's file queries to the runner of the files' owner. Start with {@link FileQueries}. */
 package pintail.agent.files;

@@ -1,14 +1,11 @@
 package pintail.agent.inventory;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import pintail.agent.enforce.OwnCgroups;
-import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.protocol.Json;
 import pintail.protocol.daemon.HostFacts;
@@ -35,8 +32,7 @@ public final class HostPreflight {
     }
 
     private static List<String> absent(List<String> tools) {
-        List<String> folders =
-                List.of(requireNonNull(JvmCommands.ENVIRONMENT.get("PATH")).split(":", -1));
+        List<String> folders = List.of(Privileges.PATH.split(":", -1));
         return tools.stream()
                 .filter(tool -> folders.stream().noneMatch(folder -> Files.isExecutable(Path.of(folder, tool))))
                 .toList();

@@ -1,7 +1,5 @@
 package pintail.agent.launch;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +15,6 @@ final class LaunchFolders {
         UserContext context = launch.context();
         Map<String, String> variables = new HashMap<>();
         variables.put("LOG_UMASK", Integer.toOctalString(context.logUmask() & 0777));
-        // The parent of an instance's log folder is its service's, which is as private as the logs.
-        variables.put("LOG_PARENT_IS_OWN", launch.payload() instanceof Launch.Instance ? "true" : "");
-        variables.put(
-                "CLAIMED",
-                launch.payload() instanceof Launch.JobPart part ? requireNonNullElse(part.logFolder(), "") : "");
         variables.put("PROOF_TAKEN", Long.toString(context.proof().takenMillis()));
         variables.put("UNNUMBERED_TYPES", String.join(" ", FolderProof.UNNUMBERED_TYPES));
         put(variables, "WORKING", "working folder", context.proof().working());

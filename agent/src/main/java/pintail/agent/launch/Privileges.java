@@ -15,7 +15,7 @@ import pintail.transport.local.UnixAccount;
 /** Builds the commands that drop from the agent's user, {@code self}, to the user whose work it is. */
 public final class Privileges {
     /** The PATH of Pintail's own scripts and JVMs. */
-    static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    public static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     /** A look-up starts a process, which would be a quarter of the cost of each launch in a burst. */
     private static final Duration ACCOUNT_LIFE = Duration.ofSeconds(2);

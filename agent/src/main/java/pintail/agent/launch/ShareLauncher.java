@@ -15,16 +15,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.enforce.SupervisorCgroup;
 import pintail.protocol.ShareId;
-import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.files.LogPage;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
+import pintail.protocol.runner.ToRunner;
 import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
 import pintail.protocol.work.WorkFolder;
@@ -41,12 +41,12 @@ import pintail.transport.local.DurableFiles;
  * </ol>
  *
  * <p>Until the last step each variable travels as {@code PINTAIL_<n>=NAME=value}, so that one such as
- * {@code LD_PRELOAD} cannot affect the scripts. Pintail's own JVMs get the user's environment on stdin instead.
+ * {@code LD_PRELOAD} cannot affect the scripts.
  */
 public final class ShareLauncher {
     private final AgentConfig config;
     private final Privileges privileges;
-    private final JvmCommands jvms;
+
     private final SupervisorCgroup supervisorCgroup;
     private final NodeAddress address;
     private final Path supervise;
@@ -56,11 +56,11 @@ public final class ShareLauncher {
     private final String enter = script("enter.sh");
     private final String enterSandbox = script("sandbox.sh") + enter;
 
-    public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges, JvmCommands jvms)
+    public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges)
             throws IOException, InterruptedException {
         this.config = config;
         this.privileges = privileges;
-        this.jvms = jvms;
+
         address = NodeAddress.of(config);
         scratchParent = ScratchFolder.parent(config);
         supervisorCgroup = SupervisorCgroup.prepare(config);
@@ -84,8 +84,7 @@ public final class ShareLauncher {
     public ShareSupervisor prepare(
             ShareId share, Launch launch, IsolationHandle isolation, LaunchFiles files, @Nullable ScratchFolder scratch)
             throws IOException {
-        Invocation invocation =
-                Invocation.of(share, launch, nodeVariables(isolation, launch), address.get(), scratch, config, jvms);
+        Invocation invocation = Invocation.of(launch, environmentOf(launch, isolation, scratch));
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         isolation.joinFiles().forEach(entrance -> command.add(entrance.toString()));
@@ -96,12 +95,10 @@ public final class ShareLauncher {
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
-        variables(share, launch, invocation, isolation, scratch)
+        variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
         long logBytes = launch.context().unlogged() ? 0 : launch.limits().logBytes();
-        ShareLog log = logBytes == 0
-                ? null
-                : new ShareLog(logName(share, invocation), invocation.attached(), logBytes, asUser);
+        ShareLog log = logBytes == 0 ? null : new ShareLog(logName(share), invocation.attached(), logBytes, asUser);
         try {
             return new ShareSupervisor(builder.start(), invocation, files, supervisorCgroup, log);
         } catch (IOException refused) {
@@ -110,6 +107,35 @@ public final class ShareLauncher {
             throw new IOException(
                     "program " + invocation.arguments().get(0) + " cannot be started (" + why + ")", refused);
         }
+    }
+
+    /** What the user's runner is told of a job's or a service's share, which it launches itself. */
+    public ToRunner.Start startFor(
+            ShareId share, Launch launch, IsolationHandle isolation, @Nullable ScratchFolder scratch) {
+        return new ToRunner.Start(
+                share,
+                config.name(),
+                config.broker().with(((Launch.Hosted) launch.payload()).credential()),
+                launch.with(launch.context().with(environmentOf(launch, isolation, scratch))),
+                scratch == null ? null : scratch.folder(),
+                isolation.filesForRunner());
+    }
+
+    /** A spawner first leaves the agent's cgroup in the hierarchies where its share has none, as a supervisor does. */
+    public SpawnerLauncher spawnersFor(Launch launch, IsolationHandle isolation, long runner) throws IOException {
+        List<Path> joinFiles = new ArrayList<>();
+        supervisorCgroup.folders().forEach(folder -> joinFiles.add(folder.resolve("cgroup.procs")));
+        joinFiles.addAll(isolation.joinFiles());
+        return new SpawnerLauncher(joinFiles, privileges.dropTo(launch.user()), isolation.marks(), runner);
+    }
+
+    public SupervisorCgroup supervisorCgroup() {
+        return supervisorCgroup;
+    }
+
+    private SortedMap<String, String> environmentOf(
+            Launch launch, IsolationHandle isolation, @Nullable ScratchFolder scratch) {
+        return Invocation.environmentOf(launch, nodeVariables(isolation, launch), address.get(), scratch);
     }
 
     /** The node's own variables, which replace the user's. */
@@ -127,13 +153,9 @@ public final class ShareLauncher {
     }
 
     private Map<String, String> variables(
-            ShareId share,
-            Launch launch,
-            Invocation invocation,
-            IsolationHandle isolation,
-            @Nullable ScratchFolder scratch) {
+            ShareId share, Launch launch, Invocation invocation, @Nullable ScratchFolder scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
-        boolean ownJvm = invocation.startupConfig() != null;
+
         Map<String, String> variables = new HashMap<>();
         variables.put("ENTER", enter);
         variables.putAll(LaunchFolders.variables(launch));
@@ -142,7 +164,7 @@ public final class ShareLauncher {
         variables.put("CWD", workingFolder.toString());
         // The C library searches these two when there is no PATH.
         variables.put("PATH", invocation.environment().getOrDefault("PATH", "/bin:/usr/bin"));
-        variables.put("JAR", ownJvm ? jvms.jar().toString() : "");
+
         variables.put("SCRATCH", scratch == null ? "" : scratch.folder());
         variables.put("WORK", launch.work().toString());
         variables.put("WORK_ID", share.work().toString());
@@ -150,12 +172,10 @@ public final class ShareLauncher {
         variables.put("ALONE", launch.payload() instanceof Launch.UserProgram ? "true" : "");
         variables.put("MARKER", WorkFolder.MARKER);
         variables.put("LOG_PARENT", workingFolder.resolve(launch.logParent()).toString());
-        variables.put("LOG_NAME", logName(share, invocation));
+        variables.put("LOG_NAME", logName(share));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
-        // A job's processes read their commands' output themselves, while a service's program inherits its sidecar's.
-        boolean relayed = !(launch.payload() instanceof Launch.JobPart)
-                && !launch.context().unlogged();
+        boolean relayed = !launch.context().unlogged();
         variables.put(
                 "PIPE",
                 relayed ? pipeFolder.resolve("ducc-pipe-" + UUID.randomUUID()).toString() : "");
@@ -171,13 +191,6 @@ public final class ShareLauncher {
             references.add("${PINTAIL_" + references.size() + "}");
         });
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
-        if (ownJvm) {
-            references.add(JobStartupConfig.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
-            isolation.oomControl().ifPresent(file -> {
-                variables.put("OOM_CONTROL", file.toString());
-                references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");
-            });
-        }
         if (launch.payload() instanceof Launch.FrameworkProgram framework) {
             variables.put("ENTER", enterSandbox);
             variables.putAll(Sandbox.variables(share, framework, invocation.environment()));
@@ -188,8 +201,8 @@ public final class ShareLauncher {
         return variables;
     }
 
-    private String logName(ShareId share, Invocation invocation) {
-        return share.work() + "-" + invocation.logTag() + "-" + config.name();
+    private String logName(ShareId share) {
+        return share.work() + "-POP-" + config.name();
     }
 
     private static String script(String name) {

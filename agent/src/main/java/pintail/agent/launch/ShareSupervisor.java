@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.SupervisorCgroup;
-import pintail.protocol.Json;
 import pintail.transport.Threads;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
@@ -64,17 +63,14 @@ public final class ShareSupervisor implements AutoCloseable {
             holder = InputHolder.start(process.pid(), supervisorCgroup);
             files.noteInputHolder(holder);
         }
-        Record startupConfig = invocation.startupConfig();
+
         OutputStream stdin = process.getOutputStream();
-        stdin.write((startupConfig != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
+        stdin.write((attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
         stdin.flush();
         released = true;
         String name = files.prefix().getFileName().toString();
         if (attached()) {
             input.open(files, holder, stdin, 0);
-        } else if (startupConfig != null) {
-            input.close();
-            Threads.start("input-" + name, () -> sendStartupConfig(stdin, startupConfig));
         } else {
             input.close();
             stdin.close();
@@ -89,14 +85,6 @@ public final class ShareSupervisor implements AutoCloseable {
             }
             onNews.run();
         });
-    }
-
-    private static void sendStartupConfig(OutputStream stdin, Record startupConfig) {
-        try (stdin) {
-            stdin.write((Json.write(startupConfig) + "\n").getBytes(UTF_8));
-        } catch (IOException unread) {
-            LOG.debug("A process did not read its startup configuration", unread);
-        }
     }
 
     /** To close its stdin would not end it, since an {@link InputHolder} may keep that open. */

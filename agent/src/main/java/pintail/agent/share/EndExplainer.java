@@ -49,7 +49,7 @@ record EndExplainer(
                         : "its launch on node " + node + " was interrupted");
     }
 
-    End withSurvivors(End end, Duration killTimeout) {
+    static End withSurvivors(End end, NodeName node, Duration killTimeout) {
         String survivors =
                 "SIGKILL has not ended all its processes on node " + node + " within " + Durations.format(killTimeout);
         return new End(

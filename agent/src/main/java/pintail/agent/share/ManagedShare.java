@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.IsolationHandle;
@@ -35,6 +36,8 @@ final class ManagedShare {
     private volatile boolean survivors;
     private volatile Duration stopTimeout = Duration.ZERO;
 
+    private @Nullable HostedLaunch hosted;
+
     private interface Step {
         ShareRecord run() throws IOException, InterruptedException;
     }
@@ -49,13 +52,25 @@ final class ManagedShare {
     void launch(ShareStarter starter, Launch launch, Runnable onForgotten) {
         ShareId id = status.id();
         stopTimeout = launch.stopTimeout();
-        Threads.start("share-" + id, () -> run(starter.start(id, launch, commands, input), false, onForgotten));
+        Threads.start("share-" + id, () -> {
+            try {
+                ShareStarter.Started started = starter.start(id, launch, commands, input);
+                hosted = started.hosted();
+                run(started.record(), false, onForgotten);
+            } catch (InterruptedException detached) {
+                settled.countDown();
+            }
+        });
     }
 
     void inherit(ShareRecord record, Runnable onForgotten) {
         survivors = record.survivors();
         if (record.placement() != null) {
             stopTimeout = record.placement().first().stopTimeout();
+        }
+        if (record.has(ShareRecord.Role.OBSOLETE)) {
+            commands.terminate(
+                    ShareStatus.Cause.LOST, "the agent of node " + context.node() + " was upgraded", stopTimeout);
         }
         Threads.start("share-" + status.id(), () -> run(record, true, onForgotten));
     }
@@ -122,7 +137,9 @@ final class ManagedShare {
             input.close();
             return record.status();
         }
-        ShareMonitor monitor = new ShareMonitor(context, record, inherited, commands, input::cut);
+        Monitor monitor = record.isHosted()
+                ? new HostedShareMonitor(context, record, hosted, commands)
+                : new ShareMonitor(context, record, inherited, commands, input::cut);
         ShareRecord ended = record.survivors() ? record : retryUntilDone(() -> monitor.untilEnd(this::update));
         input.close();
         if (ended.survivors()) {

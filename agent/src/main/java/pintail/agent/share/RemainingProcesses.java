@@ -84,7 +84,7 @@ final class RemainingProcesses {
     }
 
     private boolean mayHaveOutput(List<ProcessStat> members) {
-        return first.role() == ShareRecord.Role.PROGRAM && (holdOutput(members) || includeFilter(members));
+        return holdOutput(members) || includeFilter(members);
     }
 
     private boolean holdOutput(List<ProcessStat> members) {

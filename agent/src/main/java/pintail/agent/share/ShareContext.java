@@ -1,6 +1,7 @@
 package pintail.agent.share;
 
 import java.time.Duration;
+import pintail.agent.runner.Runners;
 import pintail.protocol.NodeName;
 
 /**
@@ -8,4 +9,4 @@ import pintail.protocol.NodeName;
  *
  * @param killTimeout how long SIGKILL may take before a share is reported as ended without it
  */
-record ShareContext(NodeName node, ShareStore store, Duration killTimeout) {}
+record ShareContext(NodeName node, ShareStore store, Runners runners, Duration killTimeout) {}

@@ -6,15 +6,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.ProcessGroup;
 import pintail.agent.launch.LaunchFiles;
-import pintail.protocol.node.ShareOrder;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 import pintail.transport.process.Termination;
 
-/** Sends a share's processes the signals that a stop order asks for, and at the end SIGKILL. */
+/** Sends a share's processes SIGTERM, and at the end SIGKILL. */
 final class ShareKiller {
     static final Duration SLOWEST_TICK = Duration.ofSeconds(1);
 
@@ -23,50 +21,36 @@ final class ShareKiller {
 
     private final ProcessGroup group;
     private final ProcessId supervisor;
-    private final boolean jobPart;
+
     private final LaunchFiles files;
     private final ShareCommands commands;
-    private ShareOrder.@Nullable StopMode signalled;
+    private boolean terminated;
 
     ShareKiller(ProcessGroup group, ShareRecord.Placement placement, LaunchFiles files, ShareCommands commands) {
         this.group = group;
         supervisor = placement.supervisor();
-        jobPart = placement.first().role() == ShareRecord.Role.JOB_PART;
+
         this.files = files;
         this.commands = commands;
     }
 
-    /** Does nothing if that was the last one sent. */
-    void signal(ShareOrder.StopMode mode) throws IOException {
-        if (signalled == mode) {
-            return;
-        }
-        signalled = mode;
-        List<ProcessId> members = group.members();
-        Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
-        if (allTerminated()) {
-            targets.addAll(members);
-        }
-        if (mode == ShareOrder.StopMode.DRAIN) {
-            ProcessId.signal("HUP", targets);
-        } else {
+    /** Only the first call sends it, to the first process before the others. */
+    void terminate() throws IOException {
+        if (!terminated) {
+            terminated = true;
+            Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
+            targets.addAll(group.members());
             Termination.signal(targets);
         }
-        ProcessId.wake(members);
     }
 
-    /** Whether all have had SIGTERM, and not only the first. */
-    boolean allTerminated() {
-        return signalled == ShareOrder.StopMode.TERMINATE && !jobPart;
+    boolean hasTerminated() {
+        return terminated;
     }
 
     /** Returns whether the share was empty in time. */
     boolean killAll(Duration timeout) throws IOException, InterruptedException {
         long began = System.nanoTime();
-        // A job process dies first, so that it takes no result from a script whose child has just been killed.
-        if (jobPart && !group.members().isEmpty()) {
-            firstProcess().ifPresent(ProcessId::kill);
-        }
         while (true) {
             boolean supervised = supervisor.alive();
             boolean empty = group.kill();

@@ -12,6 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import pintail.agent.enforce.FileWaitDetector;
 import pintail.agent.enforce.ProcessGroup;
 import pintail.agent.launch.LaunchFiles;
 import pintail.protocol.node.Launch;
@@ -21,8 +22,8 @@ import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.node.ShareStatus.Usage;
 import pintail.transport.process.ProcessId;
 
-/** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
-final class ShareMonitor {
+/** Follows the share of a program that supervise.sh has started. It needs nothing but the share's record. */
+final class ShareMonitor implements Monitor {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
 
@@ -73,8 +74,8 @@ final class ShareMonitor {
         logSize = placement.log() == null ? null : new LogSizeMonitor(placement.log(), files, commands::wake);
     }
 
-    /** Passes on each new status of the live share, and returns the record of its end, which is on disk by then. */
-    ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
+    @Override
+    public ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
         while (true) {
             boolean supervised = placement.supervisor().alive();
             noteStart();
@@ -98,7 +99,7 @@ final class ShareMonitor {
                 Math.max(status.usage().cpuMillis(), files.cpuMillis()),
                 /* waitsForFiles= */ false);
         End end = explainer.explain(status.pid() != null, stopReason, Optional.ofNullable(remaining));
-        end = survivors ? explainer.withSurvivors(end, killTimeout) : end;
+        end = survivors ? EndExplainer.withSurvivors(end, explainer.node(), killTimeout) : end;
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);
         if (survivors) {
             return save(true);
@@ -108,8 +109,8 @@ final class ShareMonitor {
         return ended;
     }
 
-    /** Goes on killing a share whose end has been reported, for as long as that takes. */
-    ShareRecord untilEmpty() throws IOException, InterruptedException {
+    @Override
+    public ShareRecord untilEmpty() throws IOException, InterruptedException {
         while (!killer.killAll(killTimeout)) {
             commands.pause(ShareKiller.SLOWEST_TICK);
         }
@@ -155,13 +156,7 @@ final class ShareMonitor {
     }
 
     private void measure(Usage now) {
-        Usage before = status.usage();
-        long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));
-        Usage usage = new Usage(
-                now.memoryBytes(),
-                peak,
-                Math.max(now.cpuMillis(), before.cpuMillis()),
-                fileWaits.waiting(this::ownProcesses));
+        Usage usage = status.usage().updated(now, fileWaits.waiting(this::ownProcesses));
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, null);
         nextMeasure = System.nanoTime() + MEASURE_EVERY.toNanos();
     }
@@ -217,7 +212,7 @@ final class ShareMonitor {
         if (stopRequest.due() || status.pid() == null) {
             return true;
         }
-        killer.signal(stopRequest.mode());
+        killer.terminate();
         return false;
     }
 
@@ -227,7 +222,7 @@ final class ShareMonitor {
             remaining = new RemainingProcesses(group, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
         }
         return remaining.advance(
-                commands.stopRequest(), killer.allTerminated(), files.exitCode().isPresent());
+                commands.stopRequest(), killer.hasTerminated(), files.exitCode().isPresent());
     }
 
     private void decide(Cause cause, String detail) {

@@ -2,6 +2,7 @@ package pintail.agent.share;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +47,14 @@ record ShareRecord(
 
     enum Role {
         PROGRAM,
-        /** Of a service's instance. */
-        @JsonProperty("KEEPER")
-        SIDECAR,
-        /** A driver or a job process. It passes SIGTERM on itself, so that it knows which runs were signalled. */
-        JOB_PART
+        /** A driver or a job process, whose placement has its runner as the supervisor. */
+        HOSTED_JOB,
+        /** The same for a service's instance. */
+        HOSTED_INSTANCE,
+        /** One of the JVMs that 0.1.0 ran in each share of a job or a service. The head no longer hears them. */
+        @JsonProperty("JOB_PART")
+        @JsonAlias("KEEPER")
+        OBSOLETE
     }
 
     /** How to stop a share. {@code input} is the pipe that its first process began with, as /proc names it. */
@@ -58,11 +62,17 @@ record ShareRecord(
         static final FirstProcess UNKNOWN = new FirstProcess(Role.PROGRAM, "", Launch.DEFAULT_STOP_TIMEOUT);
 
         static FirstProcess of(Launch launch, ProcessId supervisor) {
-            Role role = launch.payload() instanceof Launch.JobPart
-                    ? Role.JOB_PART
-                    : launch.payload() instanceof Launch.Instance ? Role.SIDECAR : Role.PROGRAM;
-            return new FirstProcess(role, OpenFiles.of(supervisor.pid(), 0), launch.stopTimeout());
+            return new FirstProcess(Role.PROGRAM, OpenFiles.of(supervisor.pid(), 0), launch.stopTimeout());
         }
+    }
+
+    /** Whether a runner has a part in it. */
+    boolean isHosted() {
+        return has(Role.HOSTED_JOB) || has(Role.HOSTED_INSTANCE);
+    }
+
+    boolean has(Role role) {
+        return placement != null && placement.first().role() == role;
     }
 
     static ShareRecord launched(ShareId id, Placement placement) {

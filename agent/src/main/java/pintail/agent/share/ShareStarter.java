@@ -1,26 +1,34 @@
 package pintail.agent.share;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.ScratchFolder;
 import pintail.agent.launch.ShareLauncher;
 import pintail.agent.launch.ShareSupervisor;
+import pintail.agent.launch.SpawnerLauncher;
+import pintail.agent.runner.RunnerProcess;
+import pintail.agent.runner.Runners;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.runner.ToRunner;
 import pintail.transport.process.ProcessId;
 
 /**
- * Launches a share: it records it, confines it and then releases its supervisor, so that no crash can start it
+ * Launches a share: it records it, and only then releases its supervisor or tells its runner, so that no crash can start it
  * twice.
  */
-public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launcher, ShareStore store) {
-    /** Returns the share's record, which has an end if nothing was started. */
-    ShareRecord start(ShareId id, Launch launch, ShareCommands commands, InputFeed input) {
+public record ShareStarter(
+        NodeName node, Enforcer enforcer, ShareLauncher launcher, ShareStore store, Runners runners) {
+    /** The record has an end if nothing was started. */
+    record Started(ShareRecord record, @Nullable HostedLaunch hosted) {}
+
+    Started start(ShareId id, Launch launch, ShareCommands commands, InputFeed input) throws InterruptedException {
         ShareCommands.StopRequest stopRequest = commands.stopRequest();
         if (stopRequest != null) {
             return neverStarted(id, stopRequest.cause(), stopRequest.detail());
@@ -28,6 +36,9 @@ public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launc
         IsolationHandle isolation = enforcer.isolations().apply(id);
         try {
             ScratchFolder scratch = launcher.scratchFor(id, launch);
+            if (launch.payload() instanceof Launch.Hosted) {
+                return host(id, launch, isolation, scratch);
+            }
             try (ShareSupervisor supervisor = launcher.prepare(id, launch, isolation, store.launchFiles(id), scratch)) {
                 ProcessId process = supervisor.id();
                 ShareRecord record = ShareRecord.launched(
@@ -43,7 +54,7 @@ public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launc
                 store.create(record);
                 isolation.create(launch.limits());
                 supervisor.release(input, commands::wake);
-                return record;
+                return new Started(record, null);
             }
         } catch (IOException | RuntimeException failure) {
             isolation.remove();
@@ -52,9 +63,32 @@ public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launc
         }
     }
 
-    private ShareRecord neverStarted(ShareId id, ShareStatus.Cause cause, String detail) {
+    private Started host(ShareId id, Launch launch, IsolationHandle isolation, @Nullable ScratchFolder scratch)
+            throws IOException, InterruptedException {
+        ToRunner.Start start = launcher.startFor(id, launch, isolation, scratch);
+        RunnerProcess runner = runners.of(launch.user());
+        SpawnerLauncher spawners =
+                launcher.spawnersFor(launch, isolation, runner.id().pid());
+        ShareRecord.Role role = launch.payload() instanceof Launch.Instance
+                ? ShareRecord.Role.HOSTED_INSTANCE
+                : ShareRecord.Role.HOSTED_JOB;
+        ShareRecord record = ShareRecord.launched(
+                id,
+                new ShareRecord.Placement(
+                        runner.id(),
+                        isolation,
+                        launch.limits().memoryBytes(),
+                        /* attached= */ false,
+                        scratch,
+                        null,
+                        new ShareRecord.FirstProcess(role, "", launch.stopTimeout())));
+        store.create(record);
+        return new Started(record, new HostedLaunch(runner.host(start), launch.limits(), spawners));
+    }
+
+    private Started neverStarted(ShareId id, ShareStatus.Cause cause, String detail) {
         ShareRecord record = ShareRecord.neverStarted(id, cause, detail);
         store.saveIfPossible(record);
-        return record;
+        return new Started(record, null);
     }
 }

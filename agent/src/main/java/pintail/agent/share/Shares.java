@@ -1,5 +1,7 @@
 package pintail.agent.share;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import pintail.agent.runner.Runners;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
@@ -41,7 +44,7 @@ public final class Shares implements ShareControl {
 
     Shares(ShareStarter starter, Duration killTimeout, Consumer<ShareStatus> onChange) throws IOException {
         this.starter = starter;
-        context = new ShareContext(starter.node(), starter.store(), killTimeout);
+        context = new ShareContext(starter.node(), starter.store(), starter.runners(), killTimeout);
         this.onChange = onChange;
         Map<ShareId, ShareRecord> records = new TreeMap<>();
         starter.store().load().forEach(record -> records.put(record.status().id(), record));
@@ -53,7 +56,16 @@ public final class Shares implements ShareControl {
                         ShareRecord.orphaned(id, starter.enforcer().isolations().apply(id), recordLost()));
             }
         }
+        resume(starter.runners(), records.values());
         records.forEach((id, record) -> add(record.status()).inherit(record, () -> shares.remove(id)));
+    }
+
+    private static void resume(Runners runners, Collection<ShareRecord> records) throws IOException {
+        runners.resume(records.stream()
+                .filter(record -> record.isHosted() && record.status().end() == null)
+                .collect(Collectors.groupingBy(
+                        record -> requireNonNull(record.placement()).supervisor(),
+                        Collectors.mapping(record -> record.status().id(), Collectors.toList()))));
     }
 
     private String recordLost() {
@@ -64,12 +76,14 @@ public final class Shares implements ShareControl {
      * Stops every share on record, with half the timeout as its grace, and records it as lost. Returns those that
      * outlast {@code timeout}.
      */
-    public static List<ShareId> sweep(NodeName node, ShareStore store, Duration timeout)
+    public static List<ShareId> sweep(NodeName node, ShareStore store, Runners runners, Duration timeout)
             throws IOException, InterruptedException {
         List<ManagedShare> doomed = new ArrayList<>();
-        for (ShareRecord record : store.load()) {
-            ManagedShare share =
-                    new ManagedShare(new ShareContext(node, store, KILL_TIMEOUT), record.status(), unreported -> {});
+        List<ShareRecord> records = store.load();
+        resume(runners, records);
+        for (ShareRecord record : records) {
+            ManagedShare share = new ManagedShare(
+                    new ShareContext(node, store, runners, KILL_TIMEOUT), record.status(), unreported -> {});
             share.commands().terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", timeout.dividedBy(2));
             share.inherit(record, () -> {});
             doomed.add(share);

@@ -61,13 +61,6 @@ check_interpreter() {
     fail "program $program needs the interpreter $interpreter, which is missing"
 }
 
-check_jars() {
-    [ -e "$PINTAIL_JAR" ] || fail_unseen "Pintail's jar" "$PINTAIL_JAR"
-    for jar in "$PINTAIL_JAR" "${PINTAIL_JAR%/*}"/*.jar; do
-        if [ -e "$jar" ] && [ ! -r "$jar" ]; then fail "Pintail's jar $jar is not readable by $user"; fi
-    done
-}
-
 # Each is a word such as nofile=1024. Trying it on a program of no consequence tells why it cannot be set.
 check_limits() {
     limits=
@@ -153,20 +146,10 @@ claim_log_folder() {
     done
 }
 
-# WorkFolder.java knows the words for a claimed folder that has gone.
 require_log_folder() {
     require_proof "$PINTAIL_LOGS_PATH" "$PINTAIL_LOGS_INODES" "$PINTAIL_LOGS_MISMATCH"
-    if [ -n "$PINTAIL_CLAIMED" ]; then
-        folder=$PINTAIL_CLAIMED
-        [ -e "$folder" ] || fail_unseen "log folder" "$folder"
-        [ -x "$folder" ] || fail "log folder $folder is closed to $user"
-        is_own "$folder" 2>/dev/null || fail "log folder $folder has lost its marker"
-        return
-    fi
     # The folders above may hold other work's logs, so they get the user's own umask.
-    shared=$PINTAIL_LOG_PARENT
-    if [ -n "$PINTAIL_LOG_PARENT_IS_OWN" ]; then shared=${shared%/*}/; fi
-    [ -d "$shared" ] || mkdir -p -- "$shared" 2>/dev/null
+    [ -d "$PINTAIL_LOG_PARENT" ] || mkdir -p -- "$PINTAIL_LOG_PARENT" 2>/dev/null
     umask "$PINTAIL_LOG_UMASK"
     claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
     umask "$PINTAIL_UMASK"
@@ -245,7 +228,7 @@ else
     require_proof "$PINTAIL_WORKING_PATH" "$PINTAIL_WORKING_INODES" "$PINTAIL_WORKING_MISMATCH"
 fi
 find_program "$1"
-if [ -n "$PINTAIL_JAR" ]; then check_jars; else check_interpreter; fi
+check_interpreter
 check_limits
 
 if [ -z "$PINTAIL_SANDBOX_NAME" ]; then require_log_folder; fi
@@ -266,7 +249,6 @@ if [ -n "$PINTAIL_PIPE" ]; then relay_output; fi
 # env would take a name with '=' for one more variable.
 case $1 in *=* | -) set -- "$(command -v nice)" -n 0 -- "$@" ;; esac
 
-export PINTAIL_FOLDER="$folder"
 printf '\0%s\0' "$folder" >&2
 exec >&4 2>&5 4>&- 5>&-
 # shellcheck disable=SC2086

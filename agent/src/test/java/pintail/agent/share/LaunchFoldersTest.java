@@ -40,14 +40,6 @@ class LaunchFoldersTest extends NodeFixture {
     }
 
     @Test
-    void aServicesFolderIsPrivate() throws IOException {
-        run(command("true").asInstance().logsIn(home.resolve("logs/S-1")));
-
-        assertThat(mode(home.resolve("logs/S-1"))).isEqualTo("rwx------");
-        assertThat(mode(home.resolve("logs"))).isEqualTo("rwxr-xr-x");
-    }
-
-    @Test
     void anotherFolderPassesOnlyIfItHasReplacedTheSubmittersSince() throws IOException {
         Path working = Files.createDirectory(home.resolve("working"));
         var seen = new FolderProof.Folder(working.toString(), List.of(inode(working), inode(home)));

@@ -18,21 +18,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.agent.Draft;
-import pintail.agent.launch.JvmCommands;
-import pintail.protocol.BrokerAccess;
-import pintail.protocol.Json;
-import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
-import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
-import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
 
@@ -199,10 +191,6 @@ class LaunchTest extends NodeFixture {
         assertFails(
                 command(folder + "/supervise.sh").user(NOBODY),
                 "program " + folder + "/supervise.sh is behind " + folder + ", which is closed to user nobody");
-        chmod(jar, "rw-------");
-        assertFails(
-                command("true").user(NOBODY).asJobPart(Role.DRIVER),
-                "Pintail's jar " + jar + " is not readable by user nobody");
         assertFails(command("true").user(new UserName("no-such-user")), "user no-such-user has no account");
         assertFails(command("true").user(new UserName("0")), "user 0 has no account");
     }
@@ -216,32 +204,11 @@ class LaunchTest extends NodeFixture {
                 "user nobody cannot be served by an agent that runs as ops and not as root");
     }
 
-    @ParameterizedTest
-    @CsvSource({"DRIVER,JD", "WORKER,JP"})
-    void aJobPartGetsItsConfigOnStdinAndNoneOfTheUsersVariables(Role role, String tag) throws IOException {
-        String large = "é".repeat(200_000);
-        ShareStatus status =
-                run(command("wc").environment(Map.of("LARGE", large)).asJobPart(role));
-
-        List<String> lines = Files.readAllLines(logFile(status, tag, ".log"));
-        assertThat(lines.subList(0, lines.size() - 1))
-                .containsExactlyInAnyOrder(
-                        "LC_ALL=C.UTF-8",
-                        "PATH=" + JvmCommands.ENVIRONMENT.get("PATH"),
-                        "DUCC_PROCESS_LOG_PREFIX="
-                                + logFile(status, tag, ".log").toString().replaceFirst("-\\d+\\.log$", ""),
-                        "DUCC_LOG_FOLDER=" + status.logDirectory());
-        JobStartupConfig startupConfig = Json.read(lines.get(lines.size() - 1), JobStartupConfig.class);
-        assertThat(startupConfig.share()).isEqualTo(status.id());
-        assertThat(startupConfig.broker())
-                .isEqualTo(new BrokerAccess(
-                        config.broker().url(),
-                        config.broker().cluster(),
-                        new Secret("the share's credential"),
-                        Trust.NONE));
-        assertThat(startupConfig.context().environment())
-                .containsEntry("LARGE", large)
-                .containsKey("DUCC_SHARE_MARK");
+    @Test
+    void aRunnerThatCannotStartFailsTheLaunch() {
+        assertFails(
+                command("true").asJobPart(Role.DRIVER),
+                "its runner exited with code 1: no such jar (can the user read Java and Pintail's lib folder?)");
     }
 
     @Test
@@ -264,20 +231,7 @@ class LaunchTest extends NodeFixture {
     }
 
     @Test
-    void aSidecarGetsItsConfigOnStdinAndNoneOfTheUsersVariables() throws IOException {
-        ShareStatus status = run(command("serve", "{port}")
-                .environment(Map.of("PASSWORD", "hunter2"))
-                .asInstance());
-
-        List<String> lines = Files.readAllLines(logFile(status, "POP", ".log"));
-        assertThat(lines.subList(0, lines.size() - 1)).noneMatch(line -> line.contains("hunter2"));
-        InstanceStartupConfig startupConfig = Json.read(lines.get(lines.size() - 1), InstanceStartupConfig.class);
-        assertThat(startupConfig.share()).isEqualTo(status.id());
-        assertThat(startupConfig.broker().credential()).isEqualTo(new Secret("the share's credential"));
-        assertThat(startupConfig.spec().program().arguments()).containsExactly("serve", "{port}");
-        assertThat(startupConfig.context().environment())
-                .containsEntry("PASSWORD", "hunter2")
-                .containsEntry("DUCC_IP", "127.0.0.1");
+    void aVariableThatNoProgramCanHaveFailsAnInstanceToo() {
         assertFails(
                 command("serve").environment(Map.of("A", "\0")).asInstance(),
                 "the variable 'A' cannot be part of an environment");

@@ -21,12 +21,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.agent.Draft;
-import pintail.agent.Fixtures.ScriptJvms;
+import pintail.agent.Fixtures;
 import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
-import pintail.agent.launch.JvmCommands;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ShareLauncher;
+import pintail.agent.runner.RunnerLauncher;
+import pintail.agent.runner.Runners;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -43,7 +44,7 @@ abstract class NodeFixture {
 
     Path home;
     Path folder;
-    Path jar;
+    Runners runners;
     AgentConfig config;
     Enforcer enforcer;
     Shares shares;
@@ -61,7 +62,6 @@ abstract class NodeFixture {
     void startNode() throws Exception {
         home = chmod(Files.createDirectory(chmod(temp, "rwxr-xr-x").resolve("home")), "rwxrwxrwx");
         folder = chmod(Files.createDirectory(temp.resolve("agent")), "rwx------");
-        jar = chmod(Files.createFile(temp.resolve("driver.jar")), "rw-r--r--");
         config = config(unusedBroker(), cgroups());
         created = new CreatedCgroups(folder);
         enforcer = Enforcer.choose(config, created);
@@ -69,12 +69,18 @@ abstract class NodeFixture {
         need(!cgroups() || enforcer.kind() != Enforcement.POLLING, "cgroups, but " + enforcer.note());
     }
 
-    /** As a new agent would. The stand-in for a job's JVM prints its environment and its stdin. */
+    /** As a new agent would. The stand-in for a runner cannot start. */
     void openShares(UserName agentUser) throws Exception {
-        JvmCommands jvms = new ScriptJvms(jar, "tr '\\0' '\\n' </proc/$$/environ; cat");
-        ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(agentUser), jvms);
+        Privileges privileges = new Privileges(agentUser);
+        ShareLauncher launcher = new ShareLauncher(folder, config, privileges);
+        if (runners != null) {
+            runners.close();
+        }
+        var command = new Fixtures.ScriptRunner("echo no such jar >&2; exit 1");
+        runners = new Runners(
+                folder, new RunnerLauncher(privileges, launcher.supervisorCgroup(), command), Runners.Timeouts.DEFAULT);
         shares = new Shares(
-                new ShareStarter(NODE, enforcer, launcher, new ShareStore(folder)),
+                new ShareStarter(NODE, enforcer, launcher, new ShareStore(folder), runners),
                 killTimeout(),
                 status -> reported.put(status.id(), status));
     }
@@ -92,6 +98,7 @@ abstract class NodeFixture {
             created.removeEmpty();
             assertThat(cgroupsOf(folder)).isEmpty();
         } finally {
+            runners.close();
             created.removeAll();
         }
     }

@@ -11,7 +11,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import pintail.agent.Fixtures.ScriptJvms;
+import pintail.agent.Fixtures;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ShareLauncher;
 import pintail.agent.launch.ShareSupervisor;
@@ -80,13 +80,28 @@ class RecordTest extends NodeFixture {
 
     @Test
     void aRecordKeepsTheKeysThatEarlierAgentsWrote() {
-        var first = new ShareRecord.FirstProcess(ShareRecord.Role.SIDECAR, "", Duration.ZERO);
+        var first = new ShareRecord.FirstProcess(ShareRecord.Role.OBSOLETE, "", Duration.ZERO);
         var placement = new ShareRecord.Placement(
                 ProcessId.UNKNOWN, enforcer.isolations().apply(ID), 1, false, null, null, first);
         var record = new ShareRecord(ShareRecord.blank(ID), placement, exited(0), false);
 
-        assertThat(Json.write(record)).contains("\"site\":{", "\"role\":\"KEEPER\"", "\"verdict\":{");
+        assertThat(Json.write(record)).contains("\"site\":{", "\"role\":\"JOB_PART\"", "\"verdict\":{");
         assertThat(Json.read(Json.write(record), ShareRecord.class)).isEqualTo(record);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JOB_PART", "KEEPER"})
+    void theJvmOfAJobOrAServiceThatAnEarlierReleaseStartedIsStoppedAsLost(String role) throws Exception {
+        long pid = started(begin(ID, command("sleep", "600"))).pid();
+        detach();
+        Path record = folder.resolve("shares/3.1.json");
+        Files.writeString(record, Files.readString(record).replace("\"PROGRAM\"", '"' + role + '"'));
+
+        openShares(self());
+
+        assertThat(ended(ID).end())
+                .isEqualTo(new ShareStatus.End(ShareStatus.Cause.LOST, 143, "the agent of node n1 was upgraded"));
+        assertThat(Fixtures.alive(pid)).isFalse();
     }
 
     @Test
@@ -132,7 +147,7 @@ class RecordTest extends NodeFixture {
 
     @Test
     void aSupervisorThatIsNeverReleasedStartsNothing() throws Exception {
-        ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(self()), new ScriptJvms(jar, ""));
+        ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(self()));
         ProcessId id;
         try (ShareSupervisor supervisor = launcher.prepare(
                 ID,

@@ -20,7 +20,6 @@ import pintail.protocol.UserName;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Role;
 
 class ScratchTest extends NodeFixture {
     @Override
@@ -58,13 +57,6 @@ class ScratchTest extends NodeFixture {
         assertThat(log(run(draft.disk(1)))).isEqualTo("/mine\nmade\n");
     }
 
-    @Test
-    void aJobProcessFindsItInItsConfig() {
-        ShareStatus status = run(command("true").asJobPart(Role.WORKER).disk(1));
-
-        assertThat(logFile(status, "JP", ".log")).content().contains("\"DUCC_SCRATCH\":\"/", "\"TMPDIR\":\"/");
-    }
-
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void theNextAgentOrASweepRemovesIt(boolean sweep) throws Exception {
@@ -74,7 +66,7 @@ class ScratchTest extends NodeFixture {
         assertThat(scratch).isDirectory();
 
         if (sweep) {
-            Shares.sweep(NODE, new ShareStore(folder), Duration.ofMinutes(1));
+            Shares.sweep(NODE, new ShareStore(folder), runners, Duration.ofMinutes(1));
             assertThat(scratch).doesNotExist();
         }
         openShares(self());

@@ -14,7 +14,7 @@ import pintail.protocol.work.WorkFolder;
 
 /**
  * Finds or makes a work's {@link WorkFolder}: the first of {@code ID}, {@code ID.2}, {@code ID.3}... that is free or
- * has the work's marker. A launch has no JVM that runs as the user, so the agent's enter.sh has the same rule, and the
+ * has the work's marker. A program's launch has no JVM that runs as the user, so the agent's enter.sh has the same rule, and the
  * agent's {@code LogFolderRulesTest} holds both to the same cases.
  */
 public final class LogFolderClaim {
@@ -62,7 +62,7 @@ public final class LogFolderClaim {
         }
     }
 
-    private static boolean belongsTo(UUID work, Path folder) throws IOException {
+    public static boolean belongsTo(UUID work, Path folder) throws IOException {
         Path marker = folder.resolve(WorkFolder.MARKER);
         return Files.isRegularFile(marker)
                 && Files.isReadable(marker)

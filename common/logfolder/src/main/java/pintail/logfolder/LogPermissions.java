@@ -4,13 +4,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /** The permissions with which a log folder and Pintail's files in it are created. */
 public final class LogPermissions {
     private LogPermissions() {}
 
-    /** What a umask leaves of a mode. A JVM cannot change its own umask, and the file helper runs with none. */
+    /** What a umask leaves of a mode. A JVM cannot change its own umask, and a runner has none. */
     public static FileAttribute<?> masked(int mode, int umask) {
         StringBuilder symbolic = new StringBuilder();
         for (int place = 0; place < 9; place++) {
@@ -19,7 +21,16 @@ public final class LogPermissions {
         return of(symbolic.toString());
     }
 
-    /** No more open than the folder. A driver keeps the user's umask, since their programs inherit it. */
+    /** The number that {@code chmod} would take. */
+    public static int modeOf(Set<PosixFilePermission> permissions) {
+        return Integer.parseInt(
+                PosixFilePermissions.toString(permissions)
+                        .replaceAll("[rwx]", "1")
+                        .replace('-', '0'),
+                2);
+    }
+
+    /** No more open than the folder.  */
     public static FileAttribute<?> forFileIn(Path folder) throws IOException {
         return of(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder))
                 .replace('x', '-'));

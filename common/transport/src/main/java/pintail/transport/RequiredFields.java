@@ -12,7 +12,7 @@ import pintail.protocol.text.Refusal;
  * Checks that a received message has all its required fields. JSON leaves a missing field null, whatever its record
  * says.
  */
-final class RequiredFields {
+public final class RequiredFields {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -30,7 +30,7 @@ final class RequiredFields {
     private RequiredFields() {}
 
     /** Refuses a null at any depth, except in a component that is {@link Nullable}. */
-    static void check(String name, @Nullable Object value) {
+    public static void check(String name, @Nullable Object value) {
         if (value == null) {
             throw Refusal.invalid(name + " is missing");
         }

@@ -1,38 +1,110 @@
 package pintail.jobdriver.child;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.Set;
+import java.util.regex.Pattern;
+import pintail.protocol.work.ExitCodes;
 
-/** A command that has been started, for one thread. Its pipes are read without waiting. */
-public interface ChildProcess extends AutoCloseable {
-    /**
-     * Waits for its exit, or after that for the end of its output, and returns whether it has exited. It may return
-     * early.
-     */
-    boolean awaitExit(long micros) throws IOException, InterruptedException;
+/** A command that a spawner runs, for one thread. Its pipes are read without waiting. */
+public final class ChildProcess implements AutoCloseable {
+    private static final int NONE = -1;
+
+    /** How long the spawner may take to tell of the end of a command that has been killed. */
+    private static final Duration LAST_REPLY = Duration.ofSeconds(10);
+
+    /** dash adds such a line to the stderr of a command that was stopped. */
+    private static final Pattern SIGNAL_LINE = Pattern.compile("(Killed|Terminated)\n\\z");
+
+    private final Spawner spawner;
+    private final Command command;
+    private final CommandOutput output;
+    private final CommandProcesses processes;
+    private final SessionProbe session;
+    private int exitCode = NONE;
+
+    ChildProcess(
+            Spawner spawner, Command command, CommandOutput output, CommandProcesses processes, SessionProbe session) {
+        this.spawner = spawner;
+        this.command = command;
+        this.output = output;
+        this.processes = processes;
+        this.session = session;
+    }
+
+    /** Waits for its exit or for output, and returns whether it has exited. It may return early. */
+    boolean awaitExit(long millis) throws IOException, InterruptedException {
+        if (millis > 0) {
+            spawner.awaitNews(exitCode == NONE && output.mayBeFull() ? 1 : millis);
+        }
+        if (exitCode == NONE || millis > 0) {
+            exitCode = Math.max(exitCode, (int) spawner.pollReply());
+        }
+        return exitCode != NONE;
+    }
 
     /** Returns how many bytes it has put in the buffer, which is 0 if none are there yet. */
-    int readStdout(byte[] buffer) throws IOException;
+    int readStdout(byte[] buffer) throws IOException {
+        return output.stdout.read(buffer, exitCode != NONE);
+    }
 
-    int readStderr(byte[] buffer) throws IOException;
+    int readStderr(byte[] buffer) throws IOException {
+        return output.stderr.read(buffer, exitCode != NONE);
+    }
 
     /** Whether both pipes have been read to their end. Background processes can keep them open after the exit. */
-    boolean outputEnded() throws IOException;
+    boolean outputEnded() {
+        return output.ended();
+    }
 
-    /** Those of its pipes that have not ended, as /proc names them. */
-    Set<String> openPipes();
+    Set<String> openPipes() {
+        return output.openPipes();
+    }
 
-    /**
-     * False if it is known to have left no process behind. Each command leads a process group, so that is cheap to
-     * tell.
-     */
-    boolean mayHaveLeftProcesses();
+    CommandProcesses processes() {
+        return processes;
+    }
 
-    long pid();
+    /** False if it is known to have left no process behind, which is cheap to tell. */
+    boolean mayHaveLeftProcesses() {
+        return session.mayHaveNewMembers();
+    }
 
     /** Once it has exited. A signal counts as 128 and its number. */
-    int exitCode();
+    int exitCode() {
+        return exitCode;
+    }
 
+    /** The end of its stderr without the spawner's own remarks, or why the spawner could not start it. */
+    String explain(String stderr) {
+        if (exitCode == ExitCodes.KILLED || exitCode == ExitCodes.TERMINATED) {
+            return SIGNAL_LINE.matcher(stderr).replaceFirst("");
+        }
+        if (exitCode == 0 || !stderr.startsWith(spawner.errorPrefix())) {
+            return stderr;
+        }
+        String cause = stderr.substring(stderr.lastIndexOf(": ") + 2).strip();
+        return ProgramLauncher.whyNotStarted(
+                command, cause.endsWith("not found") ? ProgramLauncher.NO_SUCH_FILE : cause);
+    }
+
+    /** A command that cannot be killed keeps its spawner busy, so its share is given up. */
     @Override
-    void close();
+    public void close() throws IOException {
+        long deadline = System.nanoTime() + LAST_REPLY.toNanos();
+        try {
+            while (exitCode == NONE && !awaitExit(0)) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new ShareKilledException("SIGKILL has not ended a command");
+                }
+                processes.kill();
+                Thread.sleep(10);
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+        output.closeUnlessEnded();
+    }
 }

@@ -2,8 +2,10 @@ package pintail.jobdriver.child;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,8 @@ public final class CommandProcesses {
     private static final Duration KILL_TIMEOUT = Duration.ofSeconds(5);
 
     private final String mark = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    private long root = -1;
+    private final long startedAt = System.nanoTime();
+    private final ProcessId spawner;
     private @Nullable ProcessTree tree;
 
     /** Lets time pass while processes are ending. */
@@ -30,29 +33,52 @@ public final class CommandProcesses {
         void run(long millis) throws IOException, InterruptedException;
     }
 
-    /** Marks the environment of the command that is about to start, since orphans keep that. */
-    public CommandProcesses(ProcessBuilder builder) {
-        builder.environment().put(UserContext.RUN_MARK_VARIABLE, mark);
+    /** Whatever the spawner's child is counts as the command, unless {@link #startedAs} names it. */
+    CommandProcesses(ProcessId spawner) {
+        this.spawner = spawner;
     }
 
-    public synchronized void startedAs(long pid) {
-        root = pid;
+    /** Marks the environment of the command that is about to start, since orphans keep that. */
+    Command marked(Command command) {
+        Map<String, String> variables = new HashMap<>(command.variables());
+        variables.put(UserContext.RUN_MARK_VARIABLE, mark);
+        return new Command(command.arguments(), variables);
+    }
+
+    /** For a program that may be looked for after its spawner has started another. */
+    synchronized void startedAs(long pid) {
+        ProcessTree named = treeUnder(new ProcessId(spawner.boot(), -1, spawner.startTicks()));
+        ProcessStat.of(pid)
+                .filter(process -> process.parent() == spawner.pid())
+                .ifPresent(process -> named.add(process.id()));
+        tree = named;
+    }
+
+    private ProcessTree treeUnder(ProcessId parent) {
+        return new ProcessTree(parent, UserContext.RUN_MARK_VARIABLE + "=" + mark);
     }
 
     private ProcessTree tree() {
         if (tree == null) {
-            tree = ProcessTree.marked(UserContext.RUN_MARK_VARIABLE + "=" + mark);
-            ProcessStat.of(root)
-                    .filter(CommandProcesses::isOwnChild)
-                    .map(ProcessStat::id)
-                    .ifPresent(tree::add);
-            tree.addSession(root);
+            tree = treeUnder(spawner);
         }
         return tree;
     }
 
+    /** Adds orphans that have replaced their environment, if they are in the spawner's session and not an earlier run's. */
+    private List<ProcessStat> membersIn(ProcessTable table) {
+        long firstTick = ProcessStat.ticksAt(startedAt);
+        table.byPid().values().stream()
+                .filter(process -> process.session() == spawner.pid() && process.parent() != spawner.pid())
+                .map(ProcessStat::id)
+                .filter(process -> process.startTicks() >= firstTick && !process.equals(spawner))
+                .filter(process -> !process.peek("environ").contains(UserContext.RUN_MARK_VARIABLE + "="))
+                .forEach(tree()::add);
+        return tree().membersIn(table);
+    }
+
     private synchronized List<ProcessStat> members() {
-        return tree().membersIn(ProcessTable.since(System.nanoTime()));
+        return membersIn(ProcessTable.since(System.nanoTime()));
     }
 
     /**
@@ -67,7 +93,7 @@ public final class CommandProcesses {
                 .map(ProcessStat::id)
                 .filter(process -> OpenFiles.of(process.pid()).anyMatch(pipes::contains))
                 .forEach(tree()::add);
-        return tree().membersIn(table);
+        return membersIn(table);
     }
 
     private static boolean isOwnChild(ProcessStat process) {

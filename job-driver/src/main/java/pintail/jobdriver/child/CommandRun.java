@@ -14,9 +14,7 @@ import pintail.transport.process.Termination;
 
 /** Watches one command to the end of its output. It polls the pipes, which takes no thread of its own. */
 public final class CommandRun {
-    private static final long BUSY_POLL_MICROS = 200;
-    private static final long FIRST_POLL_MICROS = 10_000;
-    private static final long SLOWEST_POLL_MICROS = 50_000;
+    private static final long POLL_MILLIS = 50;
     private static final long FILTER_POLL_MILLIS = 20;
 
     public enum End {
@@ -43,20 +41,20 @@ public final class CommandRun {
     private final ProcessLog log;
     private final StderrCopier stderr;
     private long outputBytes;
+    private boolean mayHaveLeftProcesses;
 
-    public CommandRun(ChildProcess child, CommandProcesses tree, byte[] buffer, ProcessLog log) {
+    public CommandRun(ChildProcess child, byte[] buffer, ProcessLog log) {
         this.child = child;
-        this.tree = tree;
+        tree = child.processes();
         this.buffer = buffer;
         this.log = log;
         stderr = new StderrCopier(log);
-        tree.startedAs(child.pid());
     }
 
     /** Unless the answer is {@link End#EXITED}, processes may be left, for the caller to {@link #stop}. */
     public End await(OutputStream stdout, Bounds bounds) throws IOException, InterruptedException {
         long started = System.nanoTime();
-        long pause = FIRST_POLL_MICROS;
+        long pause = POLL_MILLIS;
         BackgroundProcesses background = null;
         while (true) {
             boolean exited = child.awaitExit(pause);
@@ -83,19 +81,32 @@ public final class CommandRun {
             if (!exited && bounds.timeout != null && System.nanoTime() - started > bounds.timeout.toNanos()) {
                 return End.TIMED_OUT;
             }
-            if (exited && child.outputEnded()) {
-                Thread.sleep(FILTER_POLL_MILLIS);
-            }
-            pause = flowing ? 0 : Math.min(Math.max(BUSY_POLL_MICROS, pause * 2), SLOWEST_POLL_MICROS);
+
+            pause = flowing ? 0 : exited ? FILTER_POLL_MILLIS : POLL_MILLIS;
         }
+    }
+
+    /** For a command whose output is of no interest after its exit. Returns false if its time is up first. */
+    public boolean awaitExit(OutputStream stdout, Duration timeout) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        for (boolean flowing = false; !child.awaitExit(flowing ? 0 : POLL_MILLIS); flowing = copyOutput(stdout)) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+        }
+        // The first read takes all that a pipe can hold, and the second finds its end.
+        copyOutput(stdout);
+        copyOutput(stdout);
+        return true;
     }
 
     /**
      * A filter may be finishing a file of the command's own, with none of its pipes. One that stays idle is a daemon.
      */
     private boolean filtersAreAtWork(@Nullable BackgroundProcesses background) {
-        return (background == null || !background.onlyIdleFiltersLeft())
-                && child.mayHaveLeftProcesses()
+        mayHaveLeftProcesses = mayHaveLeftProcesses || child.mayHaveLeftProcesses();
+        return mayHaveLeftProcesses
+                && (background == null || !background.onlyIdleFiltersLeft())
                 && tree.hasOnlyFilters("");
     }
 
@@ -105,7 +116,12 @@ public final class CommandRun {
 
     /** Sends SIGTERM to the command's whole tree, and waits for its end as {@link CommandProcesses#awaitEnd} does. */
     public void stop(@Nullable Duration grace) throws IOException, InterruptedException {
-        Termination.signal(leftovers().stream().map(ProcessStat::id).toList());
+        List<ProcessStat> members = leftovers();
+        // The spawner may not have started the command yet.
+        for (; members.isEmpty() && !child.awaitExit(0); members = leftovers()) {
+            Thread.sleep(1);
+        }
+        Termination.signal(members.stream().map(ProcessStat::id).toList());
         tree.awaitEnd(grace, this::discardOutputFor);
         discardOutputFor(1);
     }
@@ -140,6 +156,6 @@ public final class CommandRun {
     }
 
     public String stderr() {
-        return stderr.tail();
+        return child.explain(stderr.tail());
     }
 }

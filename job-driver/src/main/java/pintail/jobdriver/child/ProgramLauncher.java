@@ -1,43 +1,42 @@
 package pintail.jobdriver.child;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Reasons;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
-/** Prepares a user's programs to start in the user's folder, with the user's environment. */
+/** Finds a user's programs and files, by the user's folder and PATH. */
 public final class ProgramLauncher {
     /** What execvp searches when PATH is not set. */
     private static final String DEFAULT_PATH = "/bin:/usr/bin";
+
+    static final String NO_SUCH_FILE = "No such file or directory";
+
+    /** Linux reads no more of a script's first line. */
+    private static final int MAX_FIRST_LINE = 256;
+
+    private static final Pattern INTERPRETER = Pattern.compile("#![ \\t]*([^ \\t\\n\\x00]+)");
 
     private final UserContext context;
 
     public ProgramLauncher(UserContext context) {
         this.context = context;
-    }
-
-    /** With no command yet, and nothing on stdin. */
-    public ProcessBuilder builder() {
-        ProcessBuilder builder = new ProcessBuilder()
-                .directory(new File(context.workingDirectory()))
-                .redirectInput(new File("/dev/null"));
-        builder.environment().clear();
-        builder.environment().putAll(context.environment());
-        // It is known only once the share has claimed its log folder, which is after the context was made.
-        Optional.ofNullable(System.getenv(UserContext.LOG_PREFIX_VARIABLE))
-                .ifPresent(prefix -> builder.environment().put(UserContext.LOG_PREFIX_VARIABLE, prefix));
-        return builder;
     }
 
     public Path resolve(String path) {
@@ -48,7 +47,7 @@ public final class ProgramLauncher {
         return context.environment().get(name);
     }
 
-    /** Finds a program on the user's PATH, where ProcessBuilder would search this JVM's. */
+    /** Finds a program on the user's PATH. */
     public String locate(String program) {
         if (program.contains("/")) {
             Path file = resolve(program);
@@ -95,25 +94,32 @@ public final class ProgramLauncher {
         return Files.isRegularFile(file) && Files.isExecutable(file);
     }
 
+    /** One of the node's own tools, whatever the user's PATH is. */
+    static String systemTool(String name) {
+        return (new File("/usr/bin", name).exists() ? "/usr/bin/" : "/bin/") + name;
+    }
+
+    /** Once exec has been tried, a missing interpreter looks the same as a program that exits with 127. */
+    static void requireInterpreter(Path workingFolder, String program) throws IOException {
+        Path file = workingFolder.resolve(program);
+        if (Files.isReadable(file)) {
+            try (InputStream text = Files.newInputStream(file)) {
+                Matcher line = INTERPRETER.matcher(new String(text.readNBytes(MAX_FIRST_LINE), UTF_8));
+                if (line.lookingAt() && !Files.exists(workingFolder.resolve(line.group(1)))) {
+                    throw new IOException(NO_SUCH_FILE);
+                }
+            }
+        }
+    }
+
     /** Why a program that was located did not start. */
-    public static String whyNotStarted(ProcessBuilder builder, IOException failure) {
-        return whyNotStarted(
-                builder,
-                String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage()));
+    public static String whyNotStarted(Command command, IOException failure) {
+        return whyNotStarted(command, IoFailures.reason(failure));
     }
 
-    /** The same for a command that setsid was to start, which says so on its stderr. */
-    public static Optional<String> whySetsidFailed(ProcessBuilder builder, String stderr) {
-        return Optional.of(stderr.strip())
-                .filter(said -> said.startsWith("setsid: ")
-                        && !said.contains("\n")
-                        && said.contains(builder.command().get(0)))
-                .map(said -> whyNotStarted(builder, said.substring(said.lastIndexOf(": ") + 2)));
-    }
-
-    private static String whyNotStarted(ProcessBuilder builder, String cause) {
-        return "cannot start " + Reasons.quote(builder.command().get(0), 200) + ": " + cause
-                + (cause.contains("No such file")
+    static String whyNotStarted(Command command, String cause) {
+        return "cannot start " + Reasons.quote(command.arguments().get(0), 200) + ": " + cause
+                + (cause.contains(NO_SUCH_FILE)
                         ? " (its first line may name a missing interpreter, or end in a carriage return)"
                         : "");
     }

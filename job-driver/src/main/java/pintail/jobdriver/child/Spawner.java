@@ -1,41 +1,219 @@
 package pintail.jobdriver.child;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicLong;
-import pintail.jobdriver.text.ProcessLog;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.work.UserContext;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /**
- * Starts the commands of all of a job process's pipelines, by the JDK at first and then by posix_spawn. For each
- * command the JDK's way takes two more processes, which relay its output, and a thread for each; together they cost
- * several times a trivial command. posix_spawn needs none of that, but JNA is slow to load, so only a busy process
- * switches to it.
+ * A shell that stays in a share and runs one command at a time for the runner. Commands are thus born in the share's
+ * cgroup, with the user's folder, umask and environment. The agent starts it, with {@link #scriptDescriptor} as its script.
  */
-public final class Spawner {
-    /** By then the JDK's way has cost about as much as loading JNA does. */
-    static final int STARTS_BY_THE_JDK = 30;
+public final class Spawner implements Closeable {
+    private final ProcPipe script = new ProcPipe();
+    private final ProcPipe replies = new ProcPipe();
+    private final Selector selector = Selector.open();
+    private final ByteBuffer reply = ByteBuffer.allocate(64).flip();
+    private final List<ProcPipe> pipes = new CopyOnWriteArrayList<>();
+    private final int scriptDescriptor = ProcPipe.descriptorOf(script.source);
+    private final ShareCgroup cgroup;
+    private @Nullable SpawnerScript text;
+    private @Nullable SessionProbe session;
+    private @Nullable CommandOutput output;
+    private @Nullable SpawnedProcess latest;
+    private ProcessId shell = ProcessId.UNKNOWN;
+    private LongConsumer onProcessStart = pid -> {};
+    private Path workingFolder = Path.of("/");
+    private long digits;
 
-    private final ProcessLog log;
-    private final AtomicLong starts = new AtomicLong();
-    private volatile boolean direct;
+    /** Which pipes a long-lived program gets. */
+    public enum Streams {
+        INPUT_OUTPUT_AND_ERRORS("<%1$s >>%2$s 2>>%3$s"),
+        OUTPUT_AND_ERRORS(">>%2$s 2>>%3$s"),
+        /** One pipe for both keeps their order. */
+        MERGED_OUTPUT(">>%2$s 2>&1"),
+        /** Input and output go by descriptors 4 and 3, and all that it prints counts as errors. */
+        FRAMES("4<%1$s 3>>%2$s >>%3$s 2>&1");
 
-    public Spawner(ProcessLog log) {
-        this.log = log;
-    }
+        private final String redirections;
 
-    /** Starts the command of a {@link ProgramLauncher#builder}, whose program must already be a path. */
-    public ChildProcess start(ProcessBuilder builder) throws IOException {
-        if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
-            goDirect();
+        Streams(String redirections) {
+            this.redirections = redirections;
         }
-        return direct ? PosixChildProcess.start(builder) : JdkChildProcess.start(builder);
     }
 
-    private void goDirect() {
-        try {
-            Libc.close(Libc.pidfdOpen(ProcessHandle.current().pid()));
-            direct = true;
-        } catch (LinkageError | IOException unsupported) {
-            log.note("commands start the slower way on this node: " + unsupported.getMessage());
+    public Spawner(ShareCgroup cgroup) throws IOException {
+        this.cgroup = cgroup;
+        replies.source.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+    }
+
+    public int scriptDescriptor() {
+        return scriptDescriptor;
+    }
+
+    /** Waits until the shell runs and has taken on the context. */
+    public void enter(UserContext context) throws IOException, InterruptedException {
+        text = new SpawnerScript(context);
+        workingFolder = Path.of("/").resolve(context.workingDirectory());
+        write(text.entry(ProcPipe.pathOf(replies.source)));
+        long pid = awaitReply();
+        shell = ProcessStat.of(pid).orElseThrow(Spawner::killed).id();
+        session = new SessionProbe(pid, cgroup);
+        // From now on the end of the replies is the end of the shell.
+        replies.sink.close();
+    }
+
+    /** Trying the user's limits on a program of no consequence tells why they cannot be set. */
+    public void checkLimits(UserName user) throws IOException, InterruptedException {
+        List<String> limits = requireNonNull(text).limits();
+        if (!limits.isEmpty()) {
+            SpawnedProcess trial =
+                    start(new Command(List.of(ProgramLauncher.systemTool("true"))), Streams.MERGED_OUTPUT);
+            String why = trial.readOutput().strip();
+            if (trial.waitFor() != 0) {
+                throw Refusal.invalid("the limit " + String.join(" or ", limits) + " cannot be set by user " + user
+                        + " (" + (why.isEmpty() ? "no program can start within it" : why) + ")");
+            }
+        }
+    }
+
+    public long pid() {
+        return shell.pid();
+    }
+
+    /** Has {@code listener} told the pid of each long-lived program, before its output is read. */
+    public void onProcessStart(LongConsumer listener) {
+        onProcessStart = listener;
+    }
+
+    /** Starts a command that the calling thread will watch to its end. It has nothing on stdin. */
+    public ChildProcess run(Command command) throws IOException, InterruptedException {
+        awaitLatest();
+        CommandOutput reusable = output;
+        CommandOutput pipesToUse =
+                reusable != null && reusable.reuse() ? reusable : new CommandOutput(newPipe(), newPipe(), selector);
+        output = pipesToUse;
+        CommandProcesses processes = new CommandProcesses(shell);
+        write(requireNonNull(text).run(processes.marked(command), pipesToUse.stdout.path, pipesToUse.stderr.path));
+        return new ChildProcess(this, command, pipesToUse, processes, requireNonNull(session));
+    }
+
+    /** Starts a long-lived program, once the last has exited. */
+    public SpawnedProcess start(Command command, Streams streams) throws IOException, InterruptedException {
+        awaitLatest();
+        ProgramLauncher.requireInterpreter(workingFolder, command.arguments().get(0));
+        ProcPipe stdin = newPipe();
+        ProcPipe stdout = newPipe();
+        ProcPipe stderr = newPipe();
+        CommandProcesses processes = new CommandProcesses(shell);
+        write(requireNonNull(text)
+                .start(
+                        processes.marked(command),
+                        streams.redirections.formatted(
+                                ProcPipe.pathOf(stdin.sink),
+                                ProcPipe.pathOf(stdout.source),
+                                ProcPipe.pathOf(stderr.source))));
+        long pid = awaitReply();
+        stdin.source.close();
+        stdout.sink.close();
+        stderr.sink.close();
+
+        processes.startedAs(pid);
+        onProcessStart.accept(pid);
+        latest = new SpawnedProcess(this, pid, processes, stdin.sink, stdout.source, stderr.source);
+        return latest;
+    }
+
+    private void awaitLatest() throws InterruptedException {
+        if (latest != null) {
+            latest.waitFor();
+            latest = null;
+        }
+    }
+
+    private ProcPipe newPipe() throws IOException {
+        pipes.removeIf(pipe -> !pipe.isOpen());
+        ProcPipe pipe = new ProcPipe();
+        pipes.add(pipe);
+        return pipe;
+    }
+
+    private void write(String lines) throws IOException {
+        for (ByteBuffer rest = ByteBuffer.wrap(lines.getBytes(UTF_8)); rest.hasRemaining(); ) {
+            script.sink.write(rest);
+        }
+    }
+
+    long awaitReply() throws IOException, InterruptedException {
+        long number = pollReply();
+        for (; number < 0; number = pollReply()) {
+            awaitNews(TimeUnit.HOURS.toMillis(1));
+        }
+        return number;
+    }
+
+    /** Waits for a reply, or for output of the command that {@link #run} has started. */
+    void awaitNews(long millis) throws IOException, InterruptedException {
+        selector.select(key -> {}, millis);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
+    /** The number on the shell's next line, or -1 if that is not there yet. */
+    long pollReply() throws IOException {
+        if (!reply.hasRemaining()) {
+            int count = replies.source.read(reply.clear());
+            reply.flip();
+            if (count < 0) {
+                throw killed();
+            }
+        }
+        while (reply.hasRemaining()) {
+            byte next = reply.get();
+            if (next == '\n') {
+                long number = digits;
+                digits = 0;
+                return number;
+            }
+            digits = 10 * digits + Character.digit(next, 10);
+        }
+        return -1;
+    }
+
+    private static ShareKilledException killed() {
+        return new ShareKilledException("the shell that starts this process's programs was killed, or could not fork");
+    }
+
+    /** The start of the lines in which the shell says that it cannot run a command. */
+    String errorPrefix() {
+        return ProcPipe.pathOf(script.source) + ": ";
+    }
+
+    /** Only for a shell that has been killed or runs no command, as {@link ProcPipe} explains. */
+    @Override
+    public void close() throws IOException {
+        try (script;
+                replies;
+                selector) {
+            for (ProcPipe pipe : pipes) {
+                pipe.close();
+            }
         }
     }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.IoFailures;
-import pintail.transport.Threads;
 
 /** Copies a program's stderr to the log, and keeps its end for messages. */
 public final class StderrCopier {
@@ -27,8 +26,8 @@ public final class StderrCopier {
     }
 
     /** Reads the stream to its end on a new thread. */
-    public Thread follow(InputStream stream) {
-        return Threads.start("stderr", () -> {
+    public ShareThreads.Running follow(InputStream stream) {
+        return ShareThreads.startCopying("stderr", () -> {
             byte[] buffer = new byte[8192];
             try (stream) {
                 for (int length = stream.read(buffer); length >= 0; length = stream.read(buffer)) {

@@ -11,16 +11,18 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ChildProcess;
-import pintail.jobdriver.child.CommandProcesses;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.ShareCgroup;
 import pintail.jobdriver.child.Spawner;
+import pintail.jobdriver.process.JobConfig;
 import pintail.jobdriver.process.LeaseQueue;
-import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
@@ -31,7 +33,6 @@ import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseEvent.Finished;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
@@ -48,7 +49,7 @@ public final class CommandPipeline implements Pipeline {
 
     private static final BackgroundProcesses.Timeouts BACKGROUND = BackgroundProcesses.Timeouts.DEFAULT;
 
-    private final JobStartupConfig config;
+    private final JobConfig config;
     private final @Nullable Columns columns;
     private final LeaseQueue leaseQueue;
     private final Spawner spawner;
@@ -56,28 +57,28 @@ public final class CommandPipeline implements Pipeline {
     private final ProgramLauncher launcher;
     private final ItemTemplates templates;
     private final OutputClaims claims;
-    private final OomKills oomKills = new OomKills();
-    private final ProcessBuilder builder;
+    private final ShareCgroup cgroup;
     private final byte[] buffer = new byte[1 << 16];
     private long startedAt;
 
     /** Refuses a program that could not run for any item. */
     public CommandPipeline(
-            JobStartupConfig config,
+            JobConfig config,
             ItemInputMode.PerItem delivery,
-            Path logFolder,
             LeaseQueue leaseQueue,
             Spawner spawner,
-            ProcessLog log) {
+            ShareCgroup cgroup,
+            ProcessLog log)
+            throws InterruptedException {
         this.config = config;
         columns = Columns.of(config.spec());
         this.leaseQueue = leaseQueue;
         this.spawner = spawner;
         this.log = log;
         launcher = new ProgramLauncher(config.context());
-        templates = new ItemTemplates(config, delivery, launcher, logFolder);
-        claims = new OutputClaims(logFolder);
-        builder = launcher.builder();
+        templates = new ItemTemplates(config, delivery, launcher, spawner);
+        claims = new OutputClaims(Path.of(config.folder().path()));
+        this.cgroup = cgroup;
     }
 
     @Override
@@ -102,17 +103,22 @@ public final class CommandPipeline implements Pipeline {
     private LeaseEvent runItem(Lease lease) throws IOException, InterruptedException {
         Item item = lease.item();
         ItemFields fields = ItemFields.of(item.index(), item.text(), columns);
-        builder.command(templates.get().command().of(fields));
-        builder.environment().put("DUCC_ITEM", item.text());
-        builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));
-        builder.environment().put("DUCC_ATTEMPT", Integer.toString(item.attempt()));
+        Command command = new Command(
+                templates.get().command().of(fields),
+                Map.of(
+                        "DUCC_ITEM",
+                        item.text(),
+                        "DUCC_ITEM_INDEX",
+                        Long.toString(item.index()),
+                        "DUCC_ATTEMPT",
+                        Integer.toString(item.attempt())));
         PlaceholderTemplate outputPath = templates.get().outputPath();
-        return outputPath == null ? runForOutput(lease) : runForFile(lease, outputPath.fill(fields));
+        return outputPath == null ? runForOutput(lease, command) : runForFile(lease, command, outputPath.fill(fields));
     }
 
-    private LeaseEvent runForOutput(Lease lease) throws IOException, InterruptedException {
+    private LeaseEvent runForOutput(Lease lease, Command command) throws IOException, InterruptedException {
         ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-        LeaseEvent event = execute(lease, stdout, ItemOutput.MAX_BYTES);
+        LeaseEvent event = execute(lease, command, stdout, ItemOutput.MAX_BYTES);
         if (!(event instanceof Finished ran) || ran.exitCode() == null) {
             return event;
         }
@@ -132,18 +138,22 @@ public final class CommandPipeline implements Pipeline {
                 null);
     }
 
-    private LeaseEvent runForFile(Lease lease, String path) throws IOException, InterruptedException {
+    private LeaseEvent runForFile(Lease lease, Command command, String path) throws IOException, InterruptedException {
         Item item = lease.item();
         Path target = launcher.resolve(path);
-        try (OutputFile file = new OutputFile(target, config.work() + "." + item.index(), lease.id())) {
+        try (OutputFile file = new OutputFile(
+                target,
+                config.work() + "." + item.index(),
+                lease.id(),
+                config.context().umask())) {
             Optional<String> holder = claims.claim(target, item.index(), item.text());
             if (holder.isPresent()) {
                 throw Refusal.conflict(
                         "its output " + Reasons.quote(path, 200) + " is already that of " + holder.get());
             }
-            LeaseEvent event = execute(lease, file, Long.MAX_VALUE);
+            LeaseEvent event = execute(lease, command, file, Long.MAX_VALUE);
             if (event instanceof Finished finished && finished.succeeded()) {
-                if (oomKills.any()) {
+                if (cgroup.hasOomKills()) {
                     return new LeaseEvent.Died(lease.id(), "a process of its share was killed for memory", millis());
                 }
                 file.commit();
@@ -158,17 +168,17 @@ public final class CommandPipeline implements Pipeline {
      * The event has no output. A run that does not end by itself is void, so {@code stdout} is closed before it is
      * stopped.
      */
-    private LeaseEvent execute(Lease lease, OutputStream stdout, long maxBytes)
+    private LeaseEvent execute(Lease lease, Command command, OutputStream stdout, long maxBytes)
             throws IOException, InterruptedException {
-        CommandProcesses processes = new CommandProcesses(builder);
+
         ChildProcess child;
         try {
-            child = spawner.start(builder);
+            child = spawner.run(command);
         } catch (IOException failure) {
-            return Finished.failure(lease, NOT_STARTED, ProgramLauncher.whyNotStarted(builder, failure), millis());
+            return Finished.failure(lease, NOT_STARTED, ProgramLauncher.whyNotStarted(command, failure), millis());
         }
         try (child) {
-            CommandRun run = new CommandRun(child, processes, buffer, log);
+            CommandRun run = new CommandRun(child, buffer, log);
             Duration timeout = config.spec().failures().itemTimeout();
             CommandRun.End end = null;
             try {
@@ -203,17 +213,8 @@ public final class CommandPipeline implements Pipeline {
                     Reasons.withStderr("the command was killed (exit code " + code + ")", run.stderr()),
                     millis);
         }
-        String stderr = run.stderr();
-        return new Finished(
-                lease.id(),
-                code == 0,
-                code,
-                null,
-                code == 0
-                        ? stderr
-                        : ProgramLauncher.whySetsidFailed(builder, stderr).orElse(stderr),
-                millis,
-                null);
+
+        return new Finished(lease.id(), code == 0, code, null, run.stderr(), millis, null);
     }
 
     private Finished failure(Lease lease, String errors, @Nullable Integer code, String why) {

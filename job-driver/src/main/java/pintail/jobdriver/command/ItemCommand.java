@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
 import pintail.protocol.command.Placeholder;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.Program;
@@ -16,11 +17,12 @@ final class ItemCommand {
     private @Nullable ShellScript script;
 
     /** Refuses a program that could not run for any item. */
-    ItemCommand(Program program, boolean replace, PlaceholderSyntax syntax, ProgramLauncher launcher) {
+    ItemCommand(Program program, boolean replace, PlaceholderSyntax syntax, ProgramLauncher launcher, Spawner spawner)
+            throws InterruptedException {
         this.launcher = launcher;
         this.syntax = syntax;
         if (program instanceof Program.Shell shell) {
-            script = new ShellScript(shell.text(), replace ? syntax : null, launcher);
+            script = new ShellScript(shell.text(), replace ? syntax : null, launcher, spawner);
             addLiterally(script.program());
         } else if (!replace) {
             addLiterally(program);

@@ -5,12 +5,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.process.JobConfig;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemInputMode;
 
@@ -19,20 +20,21 @@ import pintail.protocol.work.ItemInputMode;
  * since the driver has saved the columns' names by then.
  */
 final class ItemTemplates {
-    private final JobStartupConfig config;
+    private final JobConfig config;
     private final ItemInputMode.PerItem delivery;
     private final ProgramLauncher launcher;
-    private final Path logFolder;
+    private final Spawner spawner;
     private @Nullable Parsed parsed;
 
     record Parsed(ItemCommand command, @Nullable PlaceholderTemplate outputPath) {}
 
     /** Refuses a program that could not run for any item. */
-    ItemTemplates(JobStartupConfig config, ItemInputMode.PerItem delivery, ProgramLauncher launcher, Path logFolder) {
+    ItemTemplates(JobConfig config, ItemInputMode.PerItem delivery, ProgramLauncher launcher, Spawner spawner)
+            throws InterruptedException {
         this.config = config;
         this.delivery = delivery;
         this.launcher = launcher;
-        this.logFolder = logFolder;
+        this.spawner = spawner;
         if (!config.spec().header()) {
             parsed = parse(List.of());
         } else if (!delivery.replace()
@@ -42,7 +44,7 @@ final class ItemTemplates {
     }
 
     /** Call it with an item in hand. Refuses a name that the header does not settle. */
-    Parsed get() {
+    Parsed get() throws InterruptedException {
         if (parsed == null) {
             parsed = parse(columnNames());
         }
@@ -52,7 +54,7 @@ final class ItemTemplates {
     private List<String> columnNames() {
         String line;
         try {
-            line = HeaderLine.read(new LogFolder(logFolder, config.work()));
+            line = HeaderLine.read(new LogFolder(Path.of(config.folder().path()), config.work()));
         } catch (IOException failure) {
             throw Refusal.unavailable("cannot read the names of the columns: " + IoFailures.reason(failure));
         }
@@ -60,14 +62,14 @@ final class ItemTemplates {
         return line.isEmpty() ? List.of() : columns == null ? List.of(line) : columns.split(line);
     }
 
-    private Parsed parse(List<String> names) {
+    private Parsed parse(List<String> names) throws InterruptedException {
         PlaceholderSyntax syntax = new PlaceholderSyntax(delivery.columnSeparator() != null, names);
         String path = delivery.outputPath();
         if (path != null) {
             syntax.requireKnownNames(path);
         }
         return new Parsed(
-                new ItemCommand(config.program(), delivery.replace(), syntax, launcher),
+                new ItemCommand(config.program(), delivery.replace(), syntax, launcher, spawner),
                 path == null ? null : PlaceholderTemplate.parse(path, syntax));
     }
 }

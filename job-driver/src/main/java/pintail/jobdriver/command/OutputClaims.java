@@ -8,6 +8,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -52,9 +53,19 @@ public final class OutputClaims {
             Files.createSymbolicLink(link, owner);
         } catch (NoSuchFileException firstOfItsFolder) {
             for (Path missing : List.of(folder, requireNonNull(link.getParent()))) {
-                var unused = missing.toFile().mkdir();
+                makeIfMissing(missing);
             }
             Files.createSymbolicLink(link, owner);
+        }
+    }
+
+    /** It is no more open than the folder that it is in. */
+    private static void makeIfMissing(Path missing) throws IOException {
+        Path parent = requireNonNull(missing.getParent());
+        try {
+            Files.createDirectory(missing, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(parent)));
+        } catch (FileAlreadyExistsException byAnotherProcess) {
+            // Any process of the job may make it.
         }
     }
 

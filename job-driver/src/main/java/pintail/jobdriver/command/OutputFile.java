@@ -17,20 +17,18 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pintail.logfolder.LogPermissions;
 
 /**
  * The file that receives an item's stdout, which appears under its name only when it is complete. The drafts of an
  * item's runs share a folder beside it, so a run finds what killed ones have left without listing the other outputs.
  */
 final class OutputFile extends OutputStream {
-    private static final Set<PosixFilePermission> NEW_FILE_MODE = PosixFilePermissions.fromString("rw-rw-rw-");
-
     private final Path target;
+    private final int umask;
     private final Path drafts;
     private final Path draft;
     private final @Nullable PosixFileAttributes replaced;
@@ -40,16 +38,17 @@ final class OutputFile extends OutputStream {
     private final boolean overlaps;
 
     /** {@code item} tells the item from any other that may write in the same folder.  */
-    OutputFile(Path target, String item, long lease) throws IOException {
+    OutputFile(Path target, String item, long lease, int umask) throws IOException {
         replaced = attributesOf(target);
         if (replaced != null && !replaced.isRegularFile()) {
             throw new IOException(target + (replaced.isDirectory() ? " is a folder" : " is not a regular file"));
         }
         Path folder = requireNonNull(target.getParent());
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
+            Files.createDirectories(folder, LogPermissions.masked(0777, umask));
         }
         this.target = target;
+        this.umask = umask;
         drafts = folder.resolve(".ducc-" + item + ".tmp");
         draft = drafts.resolve(HexFormat.of().toHexDigits(lease));
         content = createDraft();
@@ -79,10 +78,10 @@ final class OutputFile extends OutputStream {
 
     /** It is open to nobody whom the umask, or the file that it replaces, keeps out. */
     private FileChannel openDraft() throws IOException {
-        Files.createDirectories(drafts);
-        Set<PosixFilePermission> mode = replaced == null ? NEW_FILE_MODE : replaced.permissions();
+        Files.createDirectories(drafts, LogPermissions.masked(0777, umask));
+        int mode = replaced == null ? 0666 : LogPermissions.modeOf(replaced.permissions());
         Files.deleteIfExists(draft);
-        return FileChannel.open(draft, Set.of(CREATE_NEW, READ, WRITE), PosixFilePermissions.asFileAttribute(mode));
+        return FileChannel.open(draft, Set.of(CREATE_NEW, READ, WRITE), LogPermissions.masked(mode, umask));
     }
 
     @Override

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.SpawnedProcess;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.command.Exposure;
 import pintail.protocol.command.Placeholder;
@@ -39,7 +42,8 @@ final class ShellScript {
     private record Parameter(Placeholder placeholder, Use use) {}
 
     /** Without {@code syntax}, the text runs as it stands, and has the item only as {@code DUCC_ITEM}. */
-    ShellScript(String text, @Nullable PlaceholderSyntax syntax, ProgramLauncher launcher) {
+    ShellScript(String text, @Nullable PlaceholderSyntax syntax, ProgramLauncher launcher, Spawner spawner)
+            throws InterruptedException {
         String whole = text;
         ShellPlaceholders placeholders = new ShellPlaceholders(text, syntax);
         if (syntax != null
@@ -48,7 +52,9 @@ final class ShellScript {
             int end = placeholders.lastWordEnd();
             String appended = text.substring(0, end) + " {}" + text.substring(end);
             if (placeholders.lastCommandHasName()
-                    && (!CLOSER.matcher(text).find() || parses(appended, launcher) || !parses(text, launcher))) {
+                    && (!CLOSER.matcher(text).find()
+                            || parses(appended, launcher, spawner)
+                            || !parses(text, launcher, spawner))) {
                 whole = appended;
                 placeholders = new ShellPlaceholders(whole, syntax);
             }
@@ -75,15 +81,14 @@ final class ShellScript {
     }
 
     /** Bash is asked, since only its grammar tells {@code echo done} from {@code done 2>&1}. It runs nothing. */
-    private static boolean parses(String text, ProgramLauncher launcher) {
-        ProcessBuilder builder = launcher.builder()
-                .command(launcher.bash(), "-n", "-O", "extglob", "-c", "--", text)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
+    private static boolean parses(String text, ProgramLauncher launcher, Spawner spawner) throws InterruptedException {
+        Command command = new Command(List.of(launcher.bash(), "-n", "-O", "extglob", "-c", "--", text));
         try {
-            return builder.start().onExit().join().exitValue() == 0;
+            SpawnedProcess bash = spawner.start(command, Spawner.Streams.MERGED_OUTPUT);
+            var unused = bash.readOutput();
+            return bash.waitFor() == 0;
         } catch (IOException failure) {
-            throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
+            throw Refusal.invalid(ProgramLauncher.whyNotStarted(command, failure));
         }
     }
 

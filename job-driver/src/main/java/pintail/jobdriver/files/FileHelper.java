@@ -1,8 +1,6 @@
 package pintail.jobdriver.files;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
@@ -14,15 +12,6 @@ import tools.jackson.databind.JsonNode;
 /** Serves an agent's queries about log folders, with the rights of the user who runs it. */
 public final class FileHelper {
     private final ResultsPager results = new ResultsPager();
-
-    /** One line out for each line in, until the input ends. */
-    public void serve(BufferedReader requests, OutputStream replies) throws IOException {
-        for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            replies.write(answer((ToAgent.Read) Json.read(line, ToAgent.class)));
-            replies.write('\n');
-            replies.flush();
-        }
-    }
 
     /** The JSON of an {@link AgentReply}, on one line and without a line feed. No file stays open after it. */
     public byte[] answer(ToAgent.Read read) {

@@ -6,10 +6,15 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
+import pintail.jobdriver.child.StderrCopier;
+import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.HostPort;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.service.InstanceReport;
@@ -21,11 +26,14 @@ import pintail.protocol.work.UserContext;
 /**
  * The service instance that a sidecar has started and checks.
  *
- * @param launcher starts programs with the instance's port in their environment
+ * @param variables those that its programs get on top of their share's, such as its port
+ * @param spawners the program's is the first, and the checks' the last
  * @param program null if the service runs elsewhere
  */
 record MonitoredInstance(
         ProgramLauncher launcher,
+        Map<String, String> variables,
+        List<Spawner> spawners,
         @Nullable HostPort address,
         @Nullable Process program,
         long startedNanos) {
@@ -35,29 +43,35 @@ record MonitoredInstance(
     private static final String NUMBER = "${" + InstanceSpec.NUMBER_VARIABLE + "}";
 
     /** Refuses with the reason if the program cannot start. */
-    static MonitoredInstance start(InstanceSpec spec, UserContext context, @Nullable InstanceLock lock) {
+    static MonitoredInstance start(
+            InstanceSpec spec, UserContext context, @Nullable InstanceLock lock, List<Spawner> spawners, ProcessLog log)
+            throws InterruptedException {
         String number = context.environment().getOrDefault(InstanceSpec.NUMBER_VARIABLE, NUMBER);
         SortedMap<String, String> environment = new TreeMap<>(context.environment());
         environment.replaceAll((name, value) -> value.replace(NUMBER, number));
+        Map<String, String> variables = new TreeMap<>(environment);
+        variables.entrySet().removeAll(context.environment().entrySet());
+        ProgramLauncher launcher = new ProgramLauncher(context.with(environment));
         Program program = spec.program();
         if (program == null) {
-            return new MonitoredInstance(
-                    new ProgramLauncher(context.with(environment)), spec.address(), null, System.nanoTime());
+            return new MonitoredInstance(launcher, variables, spawners, spec.address(), null, System.nanoTime());
         }
         String host = requireNonNull(context.environment().get(HostPort.HOST_VARIABLE), HostPort.HOST_VARIABLE);
         HostPort address = HostPort.parse((host.contains(":") ? "[" + host + "]" : host) + ":" + freePort());
-        environment.put(HostPort.PORT_VARIABLE, Integer.toString(address.port()));
-        ProgramLauncher launcher = new ProgramLauncher(context.with(environment));
-        List<String> command = launcher.commandOf(filled(program, address, number));
-        ProcessBuilder builder = launcher.builder()
-                .command(lock == null ? command : lock.around(command))
-                .redirectOutput(ProcessBuilder.Redirect.INHERIT)
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        variables.put(HostPort.PORT_VARIABLE, Integer.toString(address.port()));
+        List<String> words = launcher.commandOf(filled(program, address, number));
+        Command command = new Command(lock == null ? words : lock.around(words), variables);
         try {
-            return new MonitoredInstance(launcher, address, builder.start(), System.nanoTime());
+            Process started = spawners.get(0).start(command, Spawner.Streams.MERGED_OUTPUT);
+            new StderrCopier(log).follow(started.getInputStream());
+            return new MonitoredInstance(launcher, variables, spawners, address, started, System.nanoTime());
         } catch (IOException failure) {
-            throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
+            throw Refusal.invalid(ProgramLauncher.whyNotStarted(command, failure));
         }
+    }
+
+    Spawner spawnerOfChecks() {
+        return spawners.get(spawners.size() - 1);
     }
 
     private static int freePort() {

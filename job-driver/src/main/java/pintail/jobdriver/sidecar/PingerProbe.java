@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.userjvm.UserJvmProcess;
 import pintail.protocol.service.Check;
@@ -98,7 +99,7 @@ final class PingerProbe implements Probe {
         return answer.kind() == Frame.Kind.PONG ? resultOf(answer) : lost(running, answer);
     }
 
-    private Jvm start(ServiceCounts.Registration service) {
+    private Jvm start(ServiceCounts.Registration service) throws InterruptedException {
         List<String> words = new ArrayList<>(List.of(
                 "pinger",
                 "class=" + pinger.className(),
@@ -117,8 +118,9 @@ final class PingerProbe implements Probe {
         }
         BlockingQueue<Frame> frames = new LinkedBlockingQueue<>();
         UserJvmProcess userJvmProcess = new UserJvmProcess(
-                pinger.jvm().command(UserJvmProcess.lib(), words),
+                new Command(pinger.jvm().command(UserJvmProcess.lib(), words), instance.variables()),
                 instance.launcher(),
+                instance.spawnerOfChecks(),
                 pinger.logged() ? log : ProcessLog.NONE,
                 frames::put);
         return new Jvm(userJvmProcess, frames, System.nanoTime());

@@ -12,7 +12,7 @@ interface Probe {
 
     static Probe of(Check check, MonitoredInstance instance) {
         if (check.probe() instanceof Check.Command command) {
-            return new CommandProbe(instance.launcher(), instance.fill(command.text()), check.timeout());
+            return new CommandProbe(instance, instance.fill(command.text()), check.timeout());
         }
         if (check.probe() instanceof Check.Url url) {
             return new UrlProbe(instance.fill(url.text()), check.timeout());

@@ -1,47 +1,61 @@
 package pintail.jobdriver.sidecar;
 
+import java.io.Closeable;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.ShareThreads;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.ShareId;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
-import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.text.Refusal;
-import pintail.transport.Threads;
+import pintail.protocol.work.UserContext;
+import pintail.transport.ShareLink;
 
 /** Runs one instance of a service, checks it, and tells the head. What follows from that is for the head to decide. */
-public final class ServiceSidecar implements AutoCloseable {
+public final class ServiceSidecar implements Closeable {
     private static final Duration LOCK_RETRY = Duration.ofMillis(500);
 
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final InstanceStartupConfig config;
+    private final ShareId share;
+    private final UserContext context;
+    private final InstanceSpec spec;
+    private final List<Spawner> spawners;
     private final ProcessLog log;
     private final HealthReporter reporter;
     private @Nullable InstanceLock lock;
     private boolean lockedOut;
-    private volatile @Nullable MonitoredInstance instance;
-    private volatile @Nullable Thread checker;
+    private @Nullable MonitoredInstance instance;
+    private ShareThreads.@Nullable Running checker;
 
     /**
-     * Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background.
+     * Starts the program at once, unless an earlier instance holds its lock. The first spawner is the program's, and the
+     * last is that of its checks.
      */
-    public ServiceSidecar(InstanceStartupConfig config, ProcessLog log) {
-        this.config = config;
+    public ServiceSidecar(ShareId share, UserContext context, InstanceSpec spec, List<Spawner> spawners, ProcessLog log)
+            throws InterruptedException {
+        this.share = share;
+        this.context = context;
+        this.spec = spec;
+        this.spawners = spawners;
         this.log = log;
-        reporter = new HealthReporter(config, tryToStart(), log);
+        reporter = new HealthReporter(tryToStart());
         startChecks();
     }
 
-    private InstanceReport tryToStart() {
-        String file = config.spec().lock();
+    private InstanceReport tryToStart() throws InterruptedException {
+        String file = spec.lock();
         boolean noted = lockedOut;
         lockedOut = false;
         try {
-            if (lock == null && file != null) {
-                lock = new InstanceLock(file, config.context());
+            if (lock == null && file != null && !spec.pingOnly()) {
+                lock = new InstanceLock(file, context, spawners.get(0));
             }
             if (lock != null && !lock.tryTake()) {
                 lockedOut = true;
@@ -51,85 +65,75 @@ public final class ServiceSidecar implements AutoCloseable {
                 }
                 return new InstanceReport(null, null, new InstanceReport.Checks(0, 0, 0, note, null, null), null, true);
             }
-            MonitoredInstance started = MonitoredInstance.start(config.spec(), config.context(), lock);
-            instance = started;
-            return started.report(InstanceReport.Checks.NONE);
+            instance = MonitoredInstance.start(spec, context, lock, spawners, log);
+            return instance.report(InstanceReport.Checks.NONE);
         } catch (Refusal unrunnable) {
-            return launchFailure(unrunnable, log);
+            return launchFailure(unrunnable);
         }
     }
 
-    private void startChecks() {
-        MonitoredInstance started = instance;
-        checker = started == null ? null : check(started, config.spec(), reporter, log);
-    }
-
-    private synchronized void retryUnlessStopped() {
+    private synchronized void retryUnlessStopped() throws InterruptedException {
         if (stopped.getCount() > 0) {
             reporter.offer(tryToStart());
             startChecks();
         }
     }
 
-    private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) {
+    private InstanceReport launchFailure(Refusal unrunnable) {
         log.note(unrunnable.getMessage());
         return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage(), false);
     }
 
-    private static Thread check(
-            MonitoredInstance instance, InstanceSpec spec, HealthReporter reporter, ProcessLog log) {
+    private void startChecks() {
+        MonitoredInstance started = instance;
+        if (started == null) {
+            return;
+        }
         Probe probe = spec.check().probe() instanceof Check.Pinger pinger
-                ? new PingerProbe(pinger, spec.check(), instance, reporter.counts(), log)
-                : Probe.of(spec.check(), instance);
-        return Threads.start("checks", () -> {
+                ? new PingerProbe(pinger, spec.check(), started, reporter.counts(), log)
+                : Probe.of(spec.check(), started);
+        checker = ShareThreads.start("checks", () -> {
             try {
-                new HealthChecker(probe, spec, log, checks -> reporter.offer(instance.report(checks))).run();
+                new HealthChecker(probe, spec, log, checks -> reporter.offer(started.report(checks))).run();
             } catch (Refusal unrunnable) {
-                reporter.offer(launchFailure(unrunnable, log));
+                reporter.offer(launchFailure(unrunnable));
             }
         });
     }
 
-    /** Waits for the program's exit code. With no program, it waits to be stopped and gives 0. */
-    public int awaitExit() throws InterruptedException {
+    /** Reports until the program exits, and returns its code. With no program, it waits to be stopped and gives 0. */
+    public int run(ShareLink link) throws InterruptedException {
+        reporter.start(share, spec.hasPinger(), link);
         while (lockedOut && !stopped.await(LOCK_RETRY.toMillis(), TimeUnit.MILLISECONDS)) {
             retryUnlessStopped();
         }
         Process program = instance == null ? null : instance.program();
-        if (program != null) {
-            return program.waitFor();
+        if (program == null) {
+            stopped.await();
+            return 0;
         }
-        stopped.await();
-        return 0;
+        int code = program.waitFor();
+        stop();
+        return code;
     }
 
-    /** For a SIGTERM, which the agent sends to the program too. */
+    /** The agent sends SIGTERM to the program itself. */
     public synchronized void stop() {
-        stopReporting();
+        reporter.stop();
+        if (checker != null) {
+            checker.interrupt();
+        }
         if (instance != null) {
             instance.terminateIfOverlooked();
         }
         stopped.countDown();
     }
 
-    private void stopReporting() {
-        reporter.stop();
-        if (checker != null) {
-            checker.interrupt();
-        }
-    }
-
-    /** May block for as long as a send does. */
+    /** For when the share's processes have ended. */
     @Override
-    public void close() {
-        stopReporting();
-        reporter.close();
-        try {
-            if (checker != null) {
-                checker.join();
-            }
-        } catch (InterruptedException hurried) {
-            Thread.currentThread().interrupt();
+    public void close() throws IOException {
+        if (lock != null) {
+            lock.release();
         }
     }
 }

@@ -3,11 +3,16 @@ package pintail.jobdriver.source;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.ShareThreads;
+import pintail.jobdriver.child.SpawnedProcess;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
@@ -16,9 +21,6 @@ import pintail.protocol.text.Refusal;
 
 /** Reads items from the lines that a job's generator, a piece of shell text, prints. */
 final class GeneratorSource implements Source {
-    /** The JVM closes a child's pipe when the child exits. With cat between, the lines of background jobs count too. */
-    private static final String THROUGH_CAT = "\"$BASH\" -c \"$1\" generator | command -p cat";
-
     private static final long STDERR_WAIT_MILLIS = 200;
 
     /** A generator that is signalled along with its driver may die first, and that must not end the job. */
@@ -28,11 +30,13 @@ final class GeneratorSource implements Source {
 
     private final String shellText;
     private final ProgramLauncher launcher;
+    private final Spawner spawner;
     private final ProcessLog log;
     private final CountDownLatch abandoned = new CountDownLatch(1);
     private @Nullable CommandProcesses running;
 
-    GeneratorSource(String shellText, ProgramLauncher launcher, ProcessLog log) {
+    GeneratorSource(String shellText, ProgramLauncher launcher, Spawner spawner, ProcessLog log) {
+        this.spawner = spawner;
         this.shellText = shellText;
         this.launcher = launcher;
         this.log = log;
@@ -42,7 +46,7 @@ final class GeneratorSource implements Source {
     public void read(Sink sink) throws IOException, InterruptedException {
         Process generator = start();
         StderrCopier stderr = new StderrCopier(log);
-        Thread follower = stderr.follow(generator.getErrorStream());
+        ShareThreads.Running follower = stderr.follow(generator.getErrorStream());
         try (InputStream output = new FilterInputStream(generator.getInputStream()) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
@@ -69,16 +73,13 @@ final class GeneratorSource implements Source {
         }
     }
 
-    private synchronized Process start() throws IOException {
+    private synchronized Process start() throws IOException, InterruptedException {
         if (abandoned.getCount() == 0) {
             throw new IOException("the job ended before its generator started");
         }
-        ProcessBuilder builder =
-                launcher.builder().command(launcher.bash(), "-o", "pipefail", "-c", THROUGH_CAT, "ducc", shellText);
-        CommandProcesses processes = new CommandProcesses(builder);
-        Process process = builder.start();
-        processes.startedAs(process.pid());
-        running = processes;
+        SpawnedProcess process = spawner.start(
+                new Command(List.of(launcher.bash(), "-c", shellText, "generator")), Spawner.Streams.OUTPUT_AND_ERRORS);
+        running = process.processes();
         return process;
     }
 

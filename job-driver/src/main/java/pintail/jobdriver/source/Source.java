@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.items.ItemLimits;
@@ -27,7 +29,8 @@ public interface Source {
     /** From another thread: ends any program that {@link #read} started. */
     default void abandon() {}
 
-    static Source of(JobSpec spec, ProgramLauncher launcher, ProcessLog log) {
+    /** Only a generator uses a spawner. */
+    static Source of(JobSpec spec, ProgramLauncher launcher, List<Spawner> spawners, ProcessLog log) {
         ItemSource source = spec.source();
         if (source instanceof ItemSource.Range range) {
             return sink -> {
@@ -54,6 +57,6 @@ public interface Source {
         if (source instanceof ItemSource.Glob glob) {
             return new GlobSource(glob.pattern(), launcher, log);
         }
-        return new GeneratorSource(((ItemSource.Generator) source).shellText(), launcher, log);
+        return new GeneratorSource(((ItemSource.Generator) source).shellText(), launcher, spawners.get(0), log);
     }
 }

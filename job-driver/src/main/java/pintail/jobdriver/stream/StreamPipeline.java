@@ -7,10 +7,14 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
+import pintail.jobdriver.process.JobConfig;
 import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.stream.StreamWorker.Request;
@@ -21,7 +25,6 @@ import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseEvent.Finished;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.WorkerExitCode;
@@ -47,24 +50,23 @@ public final class StreamPipeline implements Pipeline {
     private final int most;
     private final LeaseQueue leaseQueue;
     private final ProcessLog log;
-    private final ProcessBuilder builder;
+    private final Spawner spawner;
+    private final List<String> arguments;
     private @Nullable StreamWorker worker;
     private int starts;
     private volatile boolean hintDue = true;
 
     /** Refuses a program that is missing. */
     public StreamPipeline(
-            JobStartupConfig config, ItemInputMode.Stream delivery, LeaseQueue leaseQueue, ProcessLog log) {
+            JobConfig config, ItemInputMode.Stream delivery, LeaseQueue leaseQueue, Spawner spawner, ProcessLog log) {
         this.delivery = delivery;
         this.leaseQueue = leaseQueue;
         this.log = log;
         most = delivery.itemsAtOnce();
         grace = config.stopTimeout();
         timeout = config.spec().failures().itemTimeout();
-        ProgramLauncher launcher = new ProgramLauncher(config.context());
-        builder = launcher.builder()
-                .command(launcher.commandOf(config.program()))
-                .redirectInput(ProcessBuilder.Redirect.PIPE);
+        this.spawner = spawner;
+        arguments = new ProgramLauncher(config.context()).commandOf(config.program());
     }
 
     @Override
@@ -121,12 +123,13 @@ public final class StreamPipeline implements Pipeline {
     }
 
     private @Nullable StreamWorker start() throws InterruptedException {
-        builder.environment().put("DUCC_ATTEMPT", Integer.toString(++starts));
+        Command command = new Command(arguments, Map.of("DUCC_ATTEMPT", Integer.toString(++starts)));
         StreamWorker started;
         try {
-            started = new StreamWorker(builder, delivery, this::answered, log);
+            started = new StreamWorker(
+                    spawner.start(command, Spawner.Streams.INPUT_OUTPUT_AND_ERRORS), delivery, this::answered, log);
         } catch (IOException failure) {
-            leaseQueue.failInitialization(ProgramLauncher.whyNotStarted(builder, failure));
+            leaseQueue.failInitialization(ProgramLauncher.whyNotStarted(command, failure));
             return null;
         }
         worker = started;

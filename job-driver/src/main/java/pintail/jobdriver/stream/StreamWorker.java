@@ -8,12 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.CommandProcesses;
+import pintail.jobdriver.child.ShareThreads;
+import pintail.jobdriver.child.SpawnedProcess;
 import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
@@ -21,7 +21,6 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Lease;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemInputMode;
-import pintail.transport.Threads;
 import pintail.transport.process.OpenFiles;
 
 /** One run of a stream worker's program, and the lines to and from it. */
@@ -66,9 +65,9 @@ final class StreamWorker {
     private final AnswerHandler handler;
     private final ProcessLog log;
     private final StderrCopier stderr;
-    private final Thread stderrReader;
-    private final Thread stdoutReader;
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("stdin"));
+    private final ShareThreads.Running stderrReader;
+    private final ShareThreads.Running stdoutReader;
+
     private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
 
     /** Whoever takes it away, under this worker's lock, must end its leases. */
@@ -76,18 +75,16 @@ final class StreamWorker {
 
     private volatile boolean used;
 
-    StreamWorker(ProcessBuilder builder, ItemInputMode.Stream delivery, AnswerHandler handler, ProcessLog log)
-            throws IOException {
-        tree = new CommandProcesses(builder);
-        process = builder.start();
-        tree.startedAs(process.pid());
+    StreamWorker(SpawnedProcess process, ItemInputMode.Stream delivery, AnswerHandler handler, ProcessLog log) {
+        this.process = process;
+        tree = process.processes();
         input = OpenFiles.of(process.pid(), 0);
         this.handler = handler;
         this.log = log;
         batch = delivery.batch() != null;
         stderr = new StderrCopier(log);
         stderrReader = stderr.follow(process.getErrorStream());
-        stdoutReader = Threads.start("stdout", () -> readLines(delivery.ready()));
+        stdoutReader = ShareThreads.startCopying("stdout", () -> readLines(delivery.ready()));
     }
 
     private void readLines(boolean readyLineDue) {
@@ -165,14 +162,14 @@ final class StreamWorker {
         if (line.length <= ATOMIC_WRITE_BYTES) {
             write(line);
         } else {
-            writer.execute(() -> write(line));
+            ShareThreads.start("stdin", () -> write(line));
         }
     }
 
     private void write(byte[] line) {
         try {
             process.getOutputStream().write(line);
-            process.getOutputStream().flush();
+
         } catch (IOException closed) {
             signals.add(Signal.GONE);
         }
@@ -197,16 +194,12 @@ final class StreamWorker {
         return used;
     }
 
+    /** A line that is still being written is cut, since its items have been taken back by now. */
     void endInput() {
-        if (!writer.isShutdown()) {
-            writer.execute(() -> {
-                try {
-                    process.getOutputStream().close();
-                } catch (IOException closed) {
-                    signals.add(Signal.GONE);
-                }
-            });
-            writer.shutdown();
+        try {
+            process.getOutputStream().close();
+        } catch (IOException closed) {
+            signals.add(Signal.GONE);
         }
     }
 

@@ -8,7 +8,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.ShareKilledException;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.driver.ErrorPolicy;
 import pintail.jobdriver.text.CasItem;
 import pintail.jobdriver.text.ProcessLog;
@@ -36,20 +39,23 @@ public final class DriverUserJvm implements ErrorPolicy {
     private final CountDownLatch closing = new CountDownLatch(1);
     private final UimaJob job;
     private final ProgramLauncher launcher;
+    private final Spawner spawner;
     private final ProcessLog log;
     private @Nullable UserJvmProcess jvm;
     private volatile boolean reading;
     private boolean toldToReadOn;
 
-    public DriverUserJvm(UimaJob job, ProgramLauncher launcher, ProcessLog log) {
+    public DriverUserJvm(UimaJob job, ProgramLauncher launcher, Spawner spawner, ProcessLog log) {
+        this.spawner = spawner;
         this.job = job;
         this.launcher = launcher;
         this.log = log;
     }
 
-    private synchronized UserJvmProcess jvm() {
+    private synchronized UserJvmProcess jvm() throws InterruptedException {
         if (jvm == null) {
-            jvm = new UserJvmProcess(job.driverCommand(UserJvmProcess.lib()), launcher, log, this::onFrame);
+            jvm = new UserJvmProcess(
+                    new Command(job.driverCommand(UserJvmProcess.lib())), launcher, spawner, log, this::onFrame);
         }
         return jvm;
     }
@@ -63,7 +69,7 @@ public final class DriverUserJvm implements ErrorPolicy {
                 if (frame.kind() == Frame.Kind.GONE
                         && (frame.number(0) == ExitCodes.KILLED || frame.number(0) == ExitCodes.TERMINATED)
                         && !closing.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS)) {
-                    throw new IllegalStateException("the reader's JVM " + jvm().describeExit(frame));
+                    throw new ShareKilledException("the reader's JVM " + jvm().describeExit(frame));
                 }
                 decisions.add(frame);
                 items.put(frame);
@@ -72,13 +78,13 @@ public final class DriverUserJvm implements ErrorPolicy {
         }
     }
 
-    public void startReading() {
+    public void startReading() throws InterruptedException {
         jvm().send(Frame.of(Frame.Kind.READ));
         reading = true;
     }
 
     /** For the driver's thread, once the job has a result. */
-    public void readOn() {
+    public void readOn() throws InterruptedException {
         if (!toldToReadOn && reading) {
             toldToReadOn = true;
             jvm().send(Frame.of(Frame.Kind.READ_ON));
@@ -100,7 +106,7 @@ public final class DriverUserJvm implements ErrorPolicy {
         };
     }
 
-    private String whyOver(Frame last) {
+    private String whyOver(Frame last) throws InterruptedException {
         return last.kind() == Frame.Kind.FATAL ? last.text(0) : "the driver's JVM " + jvm().describeExit(last);
     }
 

@@ -14,7 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
+import pintail.jobdriver.process.JobConfig;
 import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.CasItem;
@@ -24,7 +27,6 @@ import pintail.protocol.Json;
 import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.WorkerExitCode;
@@ -54,7 +56,8 @@ public final class JobProcessUserJvm {
     private volatile String destroyFailure = "it was cut short";
 
     /** Refuses a JVM that cannot be started. */
-    public JobProcessUserJvm(JobStartupConfig config, UimaJob job, LeaseQueue leaseQueue, ProcessLog log) {
+    public JobProcessUserJvm(JobConfig config, UimaJob job, LeaseQueue leaseQueue, Spawner spawner, ProcessLog log)
+            throws InterruptedException {
         this.job = job;
         this.leaseQueue = leaseQueue;
         int pipelines = config.spec().pipelines();
@@ -64,8 +67,9 @@ public final class JobProcessUserJvm {
         serving = new AtomicInteger(pipelines);
         IntStream.range(0, pipelines).forEach(number -> answers.add(new LinkedBlockingQueue<>()));
         jvm = new UserJvmProcess(
-                job.processCommand(UserJvmProcess.lib(), pipelines),
+                new Command(job.processCommand(UserJvmProcess.lib(), pipelines)),
                 new ProgramLauncher(config.context()),
+                spawner,
                 log,
                 this::onFrame);
         started.complete(jvm);

@@ -2,36 +2,36 @@ package pintail.jobdriver.userjvm;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.ShareThreads;
+import pintail.jobdriver.child.SpawnedProcess;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
-import pintail.transport.Threads;
 import pintail.uima.Frame;
 
-/** A user's JVM that one of Pintail's has started. Being a process of its own, it shares no class with Pintail. */
+/** A user's JVM. Frames go by its descriptors 3 and 4, since the user's code and the JVM itself both print to stdout. */
 public final class UserJvmProcess {
-    /** Frames go by descriptors 3 and 4, since the user's code and the JVM itself both print to stdout. */
-    private static final String REDIRECTING = "exec \"$@\" 3>&1 1>&2 4<&0 </dev/null";
-
     private static final long LAST_LINES_MILLIS = 200;
 
-    /** A child of the JVM may keep the frames' pipe open. */
+    /** Its listener may be slow to take the last frames. */
     private static final long FRAMES_WAIT_MILLIS = 2000;
 
-    private final Process process;
+    private final SpawnedProcess process;
     private final CommandProcesses tree;
     private final StderrCopier output;
     private final DataOutputStream requests;
@@ -43,29 +43,31 @@ public final class UserJvmProcess {
     }
 
     /** Refuses a JVM that cannot be started. */
-    public UserJvmProcess(List<String> command, ProgramLauncher launcher, ProcessLog log, Listener listener) {
-        // sh would drop variables with odd names, and without -p bash would run the file in BASH_ENV.
-        List<String> words = new ArrayList<>(List.of(launcher.bash(), "-p", "-c", REDIRECTING, "ducc"));
-        words.addAll(launcher.commandOf(new Program.Command(command)));
-        ProcessBuilder builder = launcher.builder().command(words).redirectInput(ProcessBuilder.Redirect.PIPE);
-        tree = new CommandProcesses(builder);
+    public UserJvmProcess(
+            Command unlocated, ProgramLauncher launcher, Spawner spawner, ProcessLog log, Listener listener)
+            throws InterruptedException {
+        Command command =
+                new Command(launcher.commandOf(new Program.Command(unlocated.arguments())), unlocated.variables());
         try {
-            process = builder.start();
-            tree.startedAs(process.pid());
+            process = spawner.start(command, Spawner.Streams.FRAMES);
         } catch (IOException failure) {
-            throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
+            throw Refusal.invalid(ProgramLauncher.whyNotStarted(command, failure));
         }
-        requests = new DataOutputStream(process.getOutputStream());
+        tree = process.processes();
+        requests = new DataOutputStream(new BufferedOutputStream(process.getOutputStream()));
         output = new StderrCopier(log);
-        Thread copier = output.follow(process.getErrorStream());
-        Threads.start("user-jvm", () -> {
-            try {
-                relay(listener);
-                int code = process.waitFor();
-                copier.join(LAST_LINES_MILLIS);
-                listener.take(Frame.of(Frame.Kind.GONE, code));
-            } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
+        ShareThreads.Running copier = output.follow(process.getErrorStream());
+        ShareThreads.start("user-jvm", () -> {
+            relay(listener);
+            int code = process.waitFor();
+            copier.join(LAST_LINES_MILLIS);
+            listener.take(Frame.of(Frame.Kind.GONE, code));
+        });
+        // A child of the JVM may keep the frames' pipe open, and its end must be noticed all the same.
+        ShareThreads.start("user-jvm-exit", () -> {
+            process.waitFor();
+            if (!lastFrame.await(LAST_LINES_MILLIS, TimeUnit.MILLISECONDS)) {
+                tree.kill();
             }
         });
     }
@@ -86,7 +88,7 @@ public final class UserJvmProcess {
     }
 
     private void relay(Listener listener) throws InterruptedException {
-        try (DataInputStream frames = new DataInputStream(process.getInputStream())) {
+        try (DataInputStream frames = new DataInputStream(new BufferedInputStream(process.getInputStream()))) {
             while (true) {
                 listener.take(Frame.readFrom(frames));
             }
@@ -112,7 +114,7 @@ public final class UserJvmProcess {
 
     /** Asks it to shut down, and kills it if it has not in time. Its listener has then had all that it sent. */
     public void close(long graceMillis) throws InterruptedException {
-        Threads.start("user-jvm-close", this::closeRequests);
+        ShareThreads.start("user-jvm-close", this::closeRequests);
         if (!process.waitFor(graceMillis, TimeUnit.MILLISECONDS)) {
             tree.kill();
         }

@@ -3,278 +3,300 @@ package pintail.jobdriver.child;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.CommandRun.End;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.UserName;
+import pintail.protocol.work.FolderProof;
+import pintail.protocol.work.UserContext;
 import pintail.transport.process.BackgroundProcesses;
+import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 
-/** A command cannot tell which way it was started. */
+/** A command behaves as one that was started directly would, under either shell that {@code /bin/sh} may be. */
 @Timeout(60)
+@ParameterizedClass
+@ValueSource(strings = {"/bin/sh", "/bin/bash --posix"})
 class ChildProcessTest {
+    private static final String AWKWARD = "café 🦆 $(id) `id` '\"\\ \u0081\u0082\u0083\u0088 \u0001\u007f\n";
+
+    @Parameter
+    String shell;
+
     @TempDir
     Path home;
 
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
     private BackgroundProcesses.Timeouts background = BackgroundProcesses.Timeouts.DEFAULT;
-
-    enum Way {
-        JDK,
-        DIRECT;
-
-        ChildProcess start(ProcessBuilder builder) throws IOException {
-            return this == JDK ? JdkChildProcess.start(builder) : PosixChildProcess.start(builder);
-        }
-    }
+    private Spawner spawner;
 
     private record Ran(End end, Integer code, String stdout, String stderr) {}
 
-    private ProcessBuilder command(String... words) {
-        return new ProgramLauncher(Fixtures.context(home)).builder().command(words);
+    @BeforeEach
+    void startSpawner() {
+        spawner = Fixtures.spawner(shell, Fixtures.context(home));
     }
 
-    private ProcessBuilder shell(String text) {
+    @AfterEach
+    void stopSpawner() throws IOException {
+        spawner.close();
+    }
+
+    private void restartWith(Map<String, String> environment) throws IOException {
+        spawner.close();
+        spawner = Fixtures.spawner(
+                shell,
+                new UserContext(home.toString(), new TreeMap<>(environment), 027, false, false, FolderProof.NONE));
+    }
+
+    private static Command command(String... words) {
+        return new Command(List.of(words));
+    }
+
+    private static Command sh(String text) {
         return command("/bin/sh", "-c", text);
     }
 
-    private Ran run(Way way, ProcessBuilder builder) throws Exception {
-        CommandProcesses processes = new CommandProcesses(builder);
-        try (ChildProcess child = way.start(builder)) {
-            return watch(child, processes, null);
+    private Ran run(Command command) throws Exception {
+        try (ChildProcess child = spawner.run(command)) {
+            return watch(child, null);
         }
     }
 
-    private Ran watch(ChildProcess child, CommandProcesses processes, Duration timeout) throws Exception {
-        CommandRun run =
-                new CommandRun(child, processes, new byte[1 << 16], new ProcessLog(new PrintStream(log, true, UTF_8)));
+    private Ran watch(ChildProcess child, Duration timeout) throws Exception {
+        CommandRun run = new CommandRun(child, new byte[1 << 16], new ProcessLog(new PrintStream(log, true, UTF_8)));
         ByteArrayOutputStream stdout = new ByteArrayOutputStream();
         End end = run.await(stdout, new CommandRun.Bounds(timeout, 1 << 20, background, () -> false));
         if (end != End.EXITED) {
             run.stop(Duration.ofMillis(300));
         }
-        await().pollDelay(Duration.ZERO).until(() -> child.awaitExit(0));
+        await().pollDelay(Duration.ZERO).pollInSameThread().until(() -> child.awaitExit(0));
         return new Ran(end, run.exitCode(), stdout.toString(UTF_8), run.stderr());
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void argumentsAndVariablesArriveAsTheyAre(Way way) throws Exception {
-        String awkward = "café 🦆 $(id) '\"\n";
-        assertThat(run(way, command("/usr/bin/printf", "%s|", awkward, "", "-n")).stdout)
-                .isEqualTo(awkward + "||-n|");
-
-        ProcessBuilder env = command("/usr/bin/env", "-0");
-        env.environment().clear();
-        env.environment().put("not a.name", awkward);
-        assertThat(run(way, env).stdout.split("\0", -1))
-                .contains("not a.name=" + awkward)
-                .hasSize(3);
+    @Test
+    void argumentsArriveAsTheyAre() throws Exception {
+        assertThat(run(command("/usr/bin/printf", "%s|", AWKWARD, "", "-n", "a=b", "*")).stdout)
+                .isEqualTo(AWKWARD + "||-n|a=b|*|");
+        assertThatIOException().isThrownBy(() -> spawner.run(command("/bin/echo", "cut\0short")));
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aScriptWithoutShebangRunsInTheFolderWithNoInput(Way way) throws Exception {
-        Fixtures.script(home.resolve("script"), "cat; pwd -P; echo \"$0 $1\" >&2; exit 200");
+    @Test
+    void variablesArriveAsTheyAreEvenThoseThatAShellWouldDropOrChange() throws Exception {
+        Map<String, String> variables = new TreeMap<>();
+        Stream.of(
+                        "PLAIN",
+                        "not a.name",
+                        "BASH_FUNC_module%%",
+                        "OPTIND",
+                        "UID",
+                        "IFS",
+                        "RANDOM",
+                        "SHELLOPTS",
+                        "PS1",
+                        "PWD",
+                        "PINTAIL_0",
+                        "-u")
+                .forEach(name -> variables.put(name, AWKWARD));
+        restartWith(variables);
+        Command env = command("/usr/bin/env", "-0");
 
-        assertThat(run(way, command("./script", "a b")))
-                .isEqualTo(new Ran(End.EXITED, 200, home.toRealPath() + "\n", "./script a b\n"));
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void noDescriptorOfTheJvmIsInherited(Way way) throws Exception {
-        try (ServerSocket open = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertThat(open.isBound()).isTrue();
-            // The last is the one with which ls reads the folder.
-            assertThat(run(way, command("/bin/ls", "/proc/self/fd")).stdout).isEqualTo("0\n1\n2\n3\n");
+        for (String output : List.of(
+                run(env).stdout,
+                spawner.start(env, Spawner.Streams.MERGED_OUTPUT).readOutput())) {
+            assertThat(output.split("\0", -1))
+                    .filteredOn(entry -> !entry.matches("|(_|SHLVL|DUCC_RUN_MARK)=.*"))
+                    .containsExactlyInAnyOrderElementsOf(variables.keySet().stream()
+                            .map(name -> name + "=" + AWKWARD)
+                            .toList());
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aSignalGivesItsExitCode(Way way) throws Exception {
-        assertThat(run(way, shell("kill -9 $$")).code).isEqualTo(137);
-        assertThat(run(way, shell("kill -PIPE $$")).code).isEqualTo(141);
+    @Test
+    void theUmaskAndTheLimitsBindCommandsButNotTheSpawner() throws Exception {
+        restartWith(Map.of("DUCC_RLIMIT_NOFILE", "9"));
+        spawner.checkLimits(UserName.ROOT);
+
+        assertThat(run(sh("umask; ulimit -Hn")).stdout).isEqualTo("0027\n9\n");
+
+        restartWith(Map.of("DUCC_RLIMIT_NOFILE", "0"));
+        assertThatThrownBy(() -> spawner.checkLimits(UserName.ROOT))
+                .hasMessageStartingWith("the limit nofile=0 cannot be set");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void bothPipesAreReadToTheLastByte(Way way) throws Exception {
-        Ran ran = run(way, shell("seq 100000 >&2; head -c 1048576 /dev/zero"));
+    @Test
+    void aScriptWithoutShebangRunsInTheFolderWithNoInput() throws Exception {
+        Fixtures.script(home.resolve("script"), "cat; pwd -P; echo \"$0 $1\" >&2; exit 200");
+        assertThat(run(command("./script", "a b")))
+                .isEqualTo(new Ran(End.EXITED, 200, home.toRealPath() + "\n", "./script a b\n"));
+    }
 
+    @Test
+    void noDescriptorIsInheritedAndNoSignalBlocked() throws Exception {
+        Command descriptors = command("/bin/ls", "/proc/self/fd");
+        // The last is the one with which ls reads the folder.
+        assertThat(run(descriptors).stdout).isEqualTo("0\n1\n2\n3\n");
+        assertThat(spawner.start(descriptors, Spawner.Streams.MERGED_OUTPUT).readOutput())
+                .isEqualTo("0\n1\n2\n3\n");
+        Command signals = command("/bin/grep", "-E", "Sig(Blk|Ign)", "/proc/self/status");
+        assertThat(run(signals).stdout).matches("(Sig...:\\s0+[01][08]0{7}\n){2}");
+        assertThat(spawner.start(signals, Spawner.Streams.MERGED_OUTPUT).readOutput())
+                .matches("(Sig...:\\s0+[01][08]0{7}\n){2}");
+    }
+
+    @Test
+    void aSignalGivesItsExitCode() throws Exception {
+        assertThat(run(sh("kill -9 $$"))).isEqualTo(new Ran(End.EXITED, 137, "", ""));
+        assertThat(run(sh("kill -PIPE $$")).code).isEqualTo(141);
+    }
+
+    @Test
+    void bothPipesAreReadToTheLastByte() throws Exception {
+        Ran ran = run(sh("seq 100000 >&2; head -c 1048576 /dev/zero"));
         assertThat(ran.end).isEqualTo(End.EXITED);
         assertThat(ran.stdout.length()).isEqualTo(1 << 20);
         assertThat(ran.stderr)
                 .startsWith("... ")
                 .hasSize(4 + StderrCopier.TAIL_BYTES)
                 .endsWith("\n100000\n");
-        assertThat(run(way, command("/usr/bin/yes")).end).isEqualTo(End.TOO_MUCH_OUTPUT);
+        assertThat(run(command("/usr/bin/yes")).end).isEqualTo(End.TOO_MUCH_OUTPUT);
+        assertThat(run(sh("echo next"))).isEqualTo(new Ran(End.EXITED, 0, "next\n", ""));
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void whatAFilterWritesAfterTheExitIsOutputToo(Way way) throws Exception {
-        Ran ran = run(
-                way,
-                command(
-                        "/bin/bash",
-                        "-c",
-                        "exec > >(sleep 0.2; sort) 2> >(sleep 0.3; cat >&2); echo b; echo a; echo c >&2"));
-
+    @Test
+    void whatAFilterWritesAfterTheExitIsOutputToo() throws Exception {
+        Ran ran = run(command(
+                "/bin/bash", "-c", "exec > >(sleep 0.2; sort) 2> >(sleep 0.3; cat >&2); echo b; echo a; echo c >&2"));
         assertThat(ran).isEqualTo(new Ran(End.EXITED, 0, "a\nb\n", "c\n"));
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aDaemonIsEndedEvenIfItHidesAndIgnoresSigtermButItsFilterFinishes(Way way) throws Exception {
+    @Test
+    void aDaemonIsEndedEvenIfItHidesAndIgnoresSigtermButItsFilterFinishes() throws Exception {
         background = new BackgroundProcesses.Timeouts(Duration.ofMillis(300), Duration.ofSeconds(50));
-
         Ran ran = run(
-                way,
                 command("/bin/bash", "-c", "exec > >(sort); trap '' TERM; env -i setsid sleep 100 & echo b; echo a"));
-
         assertThat(ran).isEqualTo(new Ran(End.EXITED, 0, "a\nb\n", ""));
         assertThat(log.toString(UTF_8)).contains("still had the output open");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void theWaitForADaemonDoesNotTimeOutACommandThatHasExited(Way way) throws Exception {
+    @Test
+    void theWaitForADaemonDoesNotTimeOutACommandThatHasExited() throws Exception {
         background = new BackgroundProcesses.Timeouts(Duration.ofMillis(300), Duration.ofSeconds(50));
-        ProcessBuilder builder = shell("sleep 100 & echo done");
-        CommandProcesses processes = new CommandProcesses(builder);
-        try (ChildProcess child = way.start(builder)) {
-            await().until(() -> child.awaitExit(0));
-
-            assertThat(watch(child, processes, Duration.ZERO)).isEqualTo(new Ran(End.EXITED, 0, "done\n", ""));
+        try (ChildProcess child = spawner.run(sh("sleep 100 & echo done"))) {
+            await().pollInSameThread().until(() -> child.awaitExit(0));
+            assertThat(watch(child, Duration.ZERO)).isEqualTo(new Ran(End.EXITED, 0, "done\n", ""));
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aBackgroundComputationIsNoDaemonSoToCutItIsNoSuccess(Way way) throws Exception {
+    @Test
+    void aBackgroundComputationIsNoDaemonSoToCutItIsNoSuccess() throws Exception {
         background = new BackgroundProcesses.Timeouts(Duration.ZERO, Duration.ofSeconds(1));
-
-        assertThat(run(way, shell("timeout 100 sha256sum /dev/zero &")).end).isEqualTo(End.OUTPUT_UNFINISHED);
+        assertThat(run(sh("timeout 100 sha256sum /dev/zero &")).end).isEqualTo(End.OUTPUT_UNFINISHED);
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aTimeoutKillsTheOrphansOfACommandThatClosedItsPipesAndIgnoresSigterm(Way way) throws Exception {
-        ProcessBuilder builder =
-                shell("exec >&- 2>&-; trap '' TERM; (setsid sleep 100 & echo $! > new); mv new sleeper; sleep 100");
-        CommandProcesses processes = new CommandProcesses(builder);
-        try (ChildProcess child = way.start(builder)) {
+    @ValueSource(strings = {"setsid", "env -i"})
+    void aTimeoutKillsTheOrphansOfACommandThatClosedItsPipesAndIgnoresSigterm(String hiding) throws Exception {
+        Command command = sh(
+                "exec >&- 2>&-; trap '' TERM; (" + hiding + " sleep 100 & echo $! > new); mv new sleeper; sleep 100");
+        try (ChildProcess child = spawner.run(command)) {
             await().until(() -> Files.exists(home.resolve("sleeper")));
-
-            assertThat(watch(child, processes, Duration.ZERO)).isEqualTo(new Ran(End.TIMED_OUT, 137, "", ""));
+            assertThat(watch(child, Duration.ZERO)).isEqualTo(new Ran(End.TIMED_OUT, 137, "", ""));
         }
         assertThat(ProcessStat.of(
                         Long.parseLong(Files.readString(home.resolve("sleeper")).strip())))
                 .isEmpty();
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aFilterThatHasNoneOfThePipesIsWaitedForButADaemonIsLeftAlone(Way way) throws Exception {
-        assertThat(run(way, command("/bin/bash", "-c", "exec >/dev/null 2>&1; echo whole > >(sleep 0.3; cat > file)"))
-                        .end)
-                .isEqualTo(End.EXITED);
-        assertThat(home.resolve("file")).hasContent("whole");
+    @Test
+    void aFilterThatHasNoneOfThePipesIsWaitedForButADaemonIsLeftAlone() throws Exception {
+        for (String word : List.of("first", "second")) {
+            Ran ran = run(command(
+                    "/bin/bash",
+                    "-c",
+                    "exec >/dev/null 2>&1; echo " + word + " > >(sleep 0.3; cat > file); sleep 0.05"));
+            assertThat(ran.end).isEqualTo(End.EXITED);
+            assertThat(home.resolve("file")).hasContent(word);
+            run(command("/bin/true"));
+        }
 
-        Ran ran = run(way, shell("sleep 60 >&- 2>&- & printf $!"));
-
-        ProcessStat.of(Long.parseLong(ran.stdout)).orElseThrow().id().kill();
+        ProcessId daemon = ProcessStat.of(Long.parseLong(run(sh("sleep 60 >&- 2>&- & printf $!")).stdout))
+                .orElseThrow()
+                .id();
+        try (ChildProcess later = spawner.run(sh("sleep 60"))) {
+            assertThat(watch(later, Duration.ZERO).end).isEqualTo(End.TIMED_OUT);
+            assertThat(daemon.alive()).isTrue();
+        } finally {
+            daemon.kill();
+        }
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aScriptThatSignalsItsProcessGroupReachesOnlyItself(Way way) throws Exception {
-        assertThat(run(way, shell("kill 0; sleep 60")).code).isEqualTo(143);
+    @Test
+    void aScriptThatSignalsItsProcessGroupSparesItsSpawner() throws Exception {
+        assertThat(run(sh("kill 0; sleep 60")).code).isEqualTo(143);
+        assertThat(run(sh("echo next"))).isEqualTo(new Ran(End.EXITED, 0, "next\n", ""));
+        assertThatThrownBy(() -> run(sh("kill -9 0"))).isInstanceOf(ShareKilledException.class);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aProgramThatSavesOnSigtermKeepsTheFiltersOfItsOutput(Way way) throws Exception {
+    @Test
+    void aProgramThatSavesOnSigtermKeepsTheFiltersOfItsOutput() throws Exception {
         Fixtures.script(
                 home.resolve("train"),
                 "trap 'sleep 0.2; echo saving; touch saved; exit' TERM; sleep 100 & touch began; wait");
-        ProcessBuilder builder = shell("sh train | cat | tee log");
-        CommandProcesses processes = new CommandProcesses(builder);
-        try (ChildProcess child = way.start(builder)) {
+        try (ChildProcess child = spawner.run(sh("sh train | cat | tee log"))) {
             await().until(() -> Files.exists(home.resolve("began")) && Files.exists(home.resolve("log")));
-
-            new CommandRun(child, processes, new byte[100], ProcessLog.NONE).stop(null);
+            new CommandRun(child, new byte[100], ProcessLog.NONE).stop(null);
         }
         assertThat(home.resolve("saved")).exists();
         assertThat(home.resolve("log")).hasContent("saving");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void whatCannotStartIsExplained(Way way) throws Exception {
-        ProcessBuilder builder = command("./script");
+    @Test
+    void whatCannotStartIsExplained() throws Exception {
         Fixtures.script(home.resolve("script"), "#!/bin/sh\r\n");
 
-        String why;
-        try {
-            why = ProgramLauncher.whySetsidFailed(builder, run(way, builder).stderr)
-                    .orElseThrow();
-        } catch (IOException failure) {
-            why = ProgramLauncher.whyNotStarted(builder, failure);
-        }
-        assertThat(why).startsWith("cannot start ./script: ").contains("No such file or directory", "carriage return");
-        assertThatIOException().isThrownBy(() -> way.start(command("/bin/echo", "cut\0short")));
+        assertThat(run(command("./script")).stderr)
+                .startsWith("cannot start ./script: ")
+                .contains("No such file or directory", "carriage return");
+        assertThatIOException().isThrownBy(() -> spawner.start(command("./script"), Spawner.Streams.MERGED_OUTPUT));
+        assertThat(run(command("/bin/echo", "x".repeat(200_000))).stderr)
+                .isEqualTo("cannot start /bin/echo: Argument list too long");
     }
 
     @Test
-    void aDirectChildHasNoSignalBlocked() throws Exception {
-        assertThat(run(Way.DIRECT, command("/bin/grep", "SigBlk", "/proc/self/status")).stdout)
-                .matches("SigBlk:\\s0+\n");
-    }
-
-    @Test
-    void directChildrenLeaveNoDescriptorAndNoZombie() throws Exception {
+    void commandsLeaveNoDescriptorAndNoZombie() throws Exception {
         List<Long> pids = new ArrayList<>();
         int before = new File("/proc/self/fd").list().length;
         for (int i = 0; i < 100; i++) {
-            pids.add(Long.valueOf(run(Way.DIRECT, shell("printf $$")).stdout));
-            assertThatIOException().isThrownBy(() -> Way.DIRECT.start(command("./missing")));
+            pids.add(Long.valueOf(run(sh("printf $$")).stdout));
+            SpawnedProcess process = spawner.start(sh("printf $$"), Spawner.Streams.MERGED_OUTPUT);
+            assertThat(process.readOutput()).isEqualTo(Long.toString(process.pid()));
         }
-
         assertThat(new File("/proc/self/fd").list().length).isLessThan(before + 50);
         assertThat(pids).noneMatch(pid -> ProcessHandle.of(pid).isPresent());
-    }
-
-    @Test
-    void aSpawnerGoesDirectOnceItIsBusy() throws Exception {
-        Spawner spawner = new Spawner(ProcessLog.NONE);
-        for (int i = 0; i <= Spawner.STARTS_BY_THE_JDK; i++) {
-            ProcessBuilder builder = command("/bin/true");
-            try (ChildProcess child = spawner.start(builder)) {
-                assertThat(child)
-                        .isInstanceOf(i < Spawner.STARTS_BY_THE_JDK ? JdkChildProcess.class : PosixChildProcess.class);
-                assertThat(watch(child, new CommandProcesses(builder), null).code)
-                        .isZero();
-            }
-        }
     }
 }

@@ -1,6 +1,5 @@
 package pintail.jobdriver.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,7 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.ItemInputMode;
@@ -36,17 +37,24 @@ class ItemCommandTest {
         var delivery = new ItemInputMode.PerItem(true, separator, null);
         Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1, 0), delivery, 1, 0, null));
         var syntax = new PlaceholderSyntax(separator != null, header);
-        return new ItemCommand(program, true, syntax, new ProgramLauncher(Fixtures.context(home)))
-                .of(ItemFields.of(6, item, columns));
+        return itemCommand(program, true, syntax).of(ItemFields.of(6, item, columns));
+    }
+
+    private ItemCommand itemCommand(Program program, boolean replace, PlaceholderSyntax syntax) {
+        try (Spawner spawner = Fixtures.spawner(home)) {
+            return new ItemCommand(program, replace, syntax, new ProgramLauncher(Fixtures.context(home)), spawner);
+        } catch (IOException | InterruptedException failure) {
+            throw new IllegalStateException(failure);
+        }
     }
 
     private String bash(String text, String separator, String item) throws IOException {
-        Process bash = new ProgramLauncher(Fixtures.context(home))
-                .builder()
-                .command(command(new Program.Shell(text), separator, item))
-                .redirectErrorStream(true)
-                .start();
-        return new String(bash.getInputStream().readAllBytes(), UTF_8);
+        Command command = new Command(command(new Program.Shell(text), separator, item));
+        try (Spawner spawner = Fixtures.spawner(home)) {
+            return spawner.start(command, Spawner.Streams.MERGED_OUTPUT).readOutput();
+        } catch (InterruptedException interrupted) {
+            throw new IllegalStateException(interrupted);
+        }
     }
 
     @ParameterizedTest
@@ -75,11 +83,8 @@ class ItemCommandTest {
     void appendsTheItemUnlessToldNotTo() {
         Program program = new Program.Command(List.of("echo", "{1}"));
         assertThat(command(program, null, "a b")).endsWith("{1}", "a b");
-        var asItStands = new ItemCommand(
-                new Program.Command(List.of("echo", "{}")),
-                false,
-                new PlaceholderSyntax(false, List.of()),
-                new ProgramLauncher(Fixtures.context(home)));
+        var asItStands =
+                itemCommand(new Program.Command(List.of("echo", "{}")), false, new PlaceholderSyntax(false, List.of()));
         assertThat(asItStands.of(ItemFields.of(0, "a", null))).hasSize(2).endsWith("{}");
     }
 

@@ -32,7 +32,7 @@ class OutputFileTest {
     }
 
     private Run start(String item, long lease) throws IOException {
-        OutputFile file = new OutputFile(folder.resolve("out"), item, lease);
+        OutputFile file = new OutputFile(folder.resolve("out"), item, lease, 022);
         file.write(("run " + lease).getBytes(UTF_8));
         return new Run(file);
     }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.child.Spawner;
 import pintail.protocol.HostPort;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
@@ -51,8 +54,13 @@ class ProbeTest {
 
     private ProbeResult check(Check.Probe probe, Duration timeout) throws InterruptedException {
         var address = new HostPort("127.0.0.1", server.getLocalPort());
-        var instance = new MonitoredInstance(new ProgramLauncher(Fixtures.context(home)), address, null, 0);
-        return Probe.of(new Check(probe, PATIENT, timeout, 1), instance).check();
+        try (Spawner spawner = Fixtures.spawner(home)) {
+            var instance = new MonitoredInstance(
+                    new ProgramLauncher(Fixtures.context(home)), Map.of(), List.of(spawner), address, null, 0);
+            return Probe.of(new Check(probe, PATIENT, timeout, 1), instance).check();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     private ProbeResult get(Duration timeout) throws InterruptedException {

@@ -2,6 +2,7 @@ package pintail.jobdriver.source;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.StringJoiner;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.ProgramLauncher;
@@ -10,6 +11,7 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.items.Item;
 import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 
 /** One driver's storage, with its source read. */
@@ -23,7 +25,19 @@ final class Attempt implements Spooler.Listener {
         storage = new FolderStorage(journal, result -> {});
         past = storage.past();
         ProgramLauncher launcher = new ProgramLauncher(Fixtures.context(home));
-        new Spooler(journal, spec, launcher, Source.of(spec, launcher, ProcessLog.NONE), this).run();
+        new Spooler(
+                        journal,
+                        spec,
+                        launcher,
+                        Source.of(
+                                spec,
+                                launcher,
+                                spec.source() instanceof ItemSource.Generator
+                                        ? List.of(Fixtures.spawner(home))
+                                        : List.of(),
+                                ProcessLog.NONE),
+                        this)
+                .run();
     }
 
     @Override

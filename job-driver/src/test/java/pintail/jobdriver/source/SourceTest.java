@@ -24,7 +24,7 @@ class SourceTest {
     private List<String> read(ItemSource source) throws Exception {
         Collected sink = new Collected();
         JobSpec spec = Fixtures.spec(source, Fixtures.PER_ITEM, 1, 0, null);
-        Source.of(spec, new ProgramLauncher(Fixtures.context(home)), ProcessLog.NONE)
+        Source.of(spec, new ProgramLauncher(Fixtures.context(home)), List.of(Fixtures.spawner(home)), ProcessLog.NONE)
                 .read(sink);
         return sink.items;
     }

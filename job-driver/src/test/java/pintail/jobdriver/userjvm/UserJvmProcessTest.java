@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.jobdriver.Fixtures;
+import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.transport.process.ProcessStat;
@@ -20,7 +21,11 @@ class UserJvmProcessTest {
     void oneThatIsKilledTakesItsOrphansWithIt() throws Exception {
         String script = "(sleep 60 & echo $! > new); mv new orphan; sleep 60";
         UserJvmProcess process = new UserJvmProcess(
-                List.of("sh", "-c", script), new ProgramLauncher(Fixtures.context(home)), ProcessLog.NONE, frame -> {});
+                new Command(List.of("sh", "-c", script)),
+                new ProgramLauncher(Fixtures.context(home)),
+                Fixtures.spawner(home),
+                ProcessLog.NONE,
+                frame -> {});
         await().until(() -> Files.exists(home.resolve("orphan")));
         long orphan = Long.parseLong(Files.readString(home.resolve("orphan")).strip());
 

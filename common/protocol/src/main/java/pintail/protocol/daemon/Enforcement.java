@@ -15,7 +15,4 @@ public enum Enforcement {
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
-
-    /** Names the file of cgroup v1 that counts the kills for memory in a process's share, if it has one. */
-    public static final String OOM_CONTROL_VARIABLE = "DUCC_OOM_CONTROL";
 }

@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.WorkFolder;
 
 /**
- * A request to read or write a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a
- * helper process that runs as the work's owner, and the helper answers with an {@link AgentReply} on one line.
+ * A request to read or write a work's log folder. The agent passes it to the runner of the work's owner,
+ * which answers with an {@link AgentReply}.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface FileQuery {
+    /** Null for a query about several. */
+    default @Nullable WorkFolder folder() {
+        return null;
+    }
+
     /** Answered by a {@link LogPage} of what the processes' {@code *.log} files hold past these offsets (default 0). */
     @JsonTypeName("logs")
     record Logs(

@@ -39,6 +39,10 @@ public record Launch(
         stopTimeout = requireNonNullElse(stopTimeout, DEFAULT_STOP_TIMEOUT);
     }
 
+    public Launch with(UserContext changed) {
+        return new Launch(user, work, logParent, limits, changed, payload, stopTimeout);
+    }
+
     /**
      * What a share may use.
      *
@@ -52,6 +56,12 @@ public record Launch(
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
     public sealed interface Payload {}
 
+    /** Work in which the user's runner has a part. */
+    public sealed interface Hosted extends Payload {
+        /** With which the runner acts for the share on the broker. */
+        Secret credential();
+    }
+
     /** A reservation's program. If {@code attached}, it has a stdin to feed and a log of its own for stderr. */
     @JsonTypeName("program")
     public record UserProgram(Program program, boolean attached) implements Payload {}
@@ -64,7 +74,7 @@ public record Launch(
     public record FrameworkProgram(Program program, List<Fetch> fetches) implements Payload {}
 
     /**
-     * A driver or a job process: Pintail's own JVM, which reads a {@code JobStartupConfig} from its stdin.
+     * A driver or a job process.
      *
      * @param logFolder once a process has claimed it; later ones must find that, and never make another
      */
@@ -75,12 +85,10 @@ public record Launch(
             JobSpec spec,
             Secret credential,
             @Nullable String logFolder,
-            long accepted) implements Payload {}
+            long accepted) implements Hosted {}
 
     /**
-     * A service's instance: Pintail's own JVM, the sidecar, which reads an {@code InstanceStartupConfig} from its
-     * stdin.
-     */
+     * A service's instance, which a sidecar starts and checks. */
     @JsonTypeName("instance")
-    public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
+    public record Instance(InstanceSpec spec, Secret credential) implements Hosted {}
 }

@@ -46,7 +46,7 @@ public record ShareOrder(
     }
 
     public enum StopMode {
-        /** SIGHUP to a job process, which takes no more items and finishes those it has begun. */
+        /** A job process takes no more items and finishes those it has begun. */
         DRAIN,
         /** SIGTERM to all processes. A job process passes it on itself, so that it knows which runs were signalled. */
         TERMINATE

@@ -23,6 +23,12 @@ public record ShareStatus(
      */
     public record Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis, boolean waitsForFiles) {
         public static final Usage NONE = new Usage(0, 0, 0, /* waitsForFiles= */ false);
+
+        /** After a new measurement, which cannot lower the peak or the CPU time. */
+        public Usage updated(Usage now, boolean waiting) {
+            long peak = Math.max(now.memoryBytes, Math.max(now.peakMemoryBytes, peakMemoryBytes));
+            return new Usage(now.memoryBytes, peak, Math.max(now.cpuMillis, cpuMillis), waiting);
+        }
     }
 
     /** {@code detail} is one line for the user, or empty. A signal's exit code is 128 plus its number. */

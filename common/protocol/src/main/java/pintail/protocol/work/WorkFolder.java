@@ -11,7 +11,7 @@ import pintail.protocol.text.Texts;
 public record WorkFolder(String path, UUID work) {
     public static final String MARKER = ".ducc-work";
 
-    /** Whether a launch failed because this folder has gone or is no longer the work's, in the words of enter.sh. */
+    /** Whether a launch failed because this folder has gone or is no longer the work's, in the words of a runner. */
     public boolean isLostBy(String launchFailure) {
         return Stream.of(" does not exist", " has lost its marker")
                 .anyMatch(how -> launchFailure.startsWith(Texts.oneLine("log folder " + path + how)));

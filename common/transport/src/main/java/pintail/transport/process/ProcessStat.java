@@ -3,6 +3,7 @@ package pintail.transport.process;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A live process, as /proc/PID/stat shows it.
@@ -12,6 +13,13 @@ import java.util.Optional;
  */
 public record ProcessStat(ProcessId id, long parent, long session, boolean stopped, boolean running, long cpuMillis) {
     private static final long MILLIS_PER_TICK = 10;
+
+    /** The start time that a process would have which began at that {@link System#nanoTime}, or a tick less. */
+    public static long ticksAt(long nanos) {
+        long now =
+                Long.parseLong(KernelFiles.words(Path.of("/proc/uptime")).get(0).replace(".", ""));
+        return now - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos) / MILLIS_PER_TICK - 1;
+    }
 
     /** Empty for a zombie too, unless some of its threads run on. */
     public static Optional<ProcessStat> of(long pid) {

@@ -24,13 +24,6 @@ public final class ProcessTree {
         this.mark = "\0" + mark + "\0";
     }
 
-    /** A tree with no supervisor, of processes that have started since this JVM did. */
-    public static ProcessTree marked(String mark) {
-        ProcessId self =
-                ProcessStat.of(ProcessHandle.current().pid()).orElseThrow().id();
-        return new ProcessTree(new ProcessId(self.boot(), -1, self.startTicks()), mark);
-    }
-
     public void add(ProcessId member) {
         known = new HashSet<>(known);
         known.add(member);

@@ -1,0 +1,120 @@
+package pintail.agent.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import pintail.agent.enforce.SupervisorCgroup;
+import pintail.agent.launch.Privileges;
+import pintail.protocol.UserName;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
+
+/** Starts runners as their users, outside every share. */
+public final class RunnerLauncher {
+    /** It gives each file that it makes the mode that the umask of the file's work leaves. */
+    private static final String ON_FIFOS = "umask 0; exec <>\"$1\" 1<>\"$2\" 2<>\"$3\"; shift 3; exec \"$@\"";
+
+    /** A look-up starts a process, which would be much of the cost of a small job. */
+    private static final Duration KEY_LIFE = Duration.ofSeconds(2);
+
+    private record Key(String text, long nanos) {}
+
+    private final Map<UserName, Key> keys = new ConcurrentHashMap<>();
+    private final Privileges privileges;
+    private final SupervisorCgroup cgroup;
+    private final RunnerCommand command;
+
+    public RunnerLauncher(Privileges privileges, SupervisorCgroup cgroup, RunnerCommand command) {
+        this.privileges = privileges;
+        this.cgroup = cgroup;
+        this.command = command;
+    }
+
+    /** Stands for the version and the rights that a new runner of the user would have, which a running one keeps. */
+    String keyOf(UserName user) throws IOException {
+        long now = System.nanoTime();
+        keys.values().removeIf(key -> now - key.nanos() > KEY_LIFE.toNanos());
+        Key known = keys.get(user);
+        if (known != null) {
+            return known.text();
+        }
+        List<String> asUser = privileges.dropTo(user);
+        String text = asUser + " " + (asUser.contains("--init-groups") ? groupsOf(user) : "") + " " + command.version();
+        keys.put(user, new Key(text, now));
+        return text;
+    }
+
+    private static String groupsOf(UserName user) throws IOException {
+        Process id =
+                Privileges.detached(List.of("id", "-G", "--", user.value())).start();
+        try (InputStream groups = id.getInputStream()) {
+            return new String(groups.readAllBytes(), UTF_8).strip();
+        }
+    }
+
+    RunnerProcess start(UserName user, String key, Path folder) throws IOException, InterruptedException {
+        List<String> asUser = privileges.dropTo(user);
+        RunnerFiles files = RunnerFiles.create(folder);
+        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", ON_FIFOS, "runner"));
+        Stream.of(files.orders(), files.answers(), files.reports()).forEach(fifo -> words.add(fifo.toString()));
+        words.addAll(asUser);
+        words.addAll(command.words());
+        words.add(user.value());
+        // The FIFOs have the runner as their writer from its fork on, so their end is always its end.
+        ProcessBuilder builder = Privileges.detached(words)
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(files.answers().toFile())
+                .redirectError(files.reports().toFile());
+        builder.environment().put("LC_ALL", "C.UTF-8");
+        // glibc would give each of its many threads an arena of its own.
+        builder.environment().put("MALLOC_ARENA_MAX", "2");
+        Process process = null;
+        // With these open, neither opening waits, and what a runner says as it fails is kept.
+        FileChannel answers = openBothWays(files.answers());
+        FileChannel reports = openBothWays(files.reports());
+        try (answers;
+                reports) {
+            Process started = builder.start();
+            process = started;
+            ProcessId id = ProcessStat.of(started.pid()).map(ProcessStat::id).orElse(ProcessId.UNKNOWN);
+            RunnerFiles.Entry entry = new RunnerFiles.Entry(user, key, id);
+            files.save(entry);
+            cgroup.admit(started.pid());
+            RunnerProcess runner = new RunnerProcess(files, entry);
+            runner.connect(() -> exitCodeOf(started));
+            return runner;
+        } catch (IOException failure) {
+            if (process != null) {
+                process.destroyForcibly();
+            }
+            files.delete();
+            throw failure;
+        }
+    }
+
+    private static FileChannel openBothWays(Path fifo) throws IOException {
+        return FileChannel.open(fifo, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    }
+
+    private static Optional<Integer> exitCodeOf(Process process) {
+        try {
+            return process.waitFor(1, TimeUnit.SECONDS) ? Optional.of(process.exitValue()) : Optional.empty();
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Starts, takes over and talks to the users' runners. Start with {@link Runners}. */
+package pintail.agent.runner;

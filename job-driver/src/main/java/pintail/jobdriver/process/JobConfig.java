@@ -1,0 +1,31 @@
+package pintail.jobdriver.process;
+
+import java.time.Duration;
+import java.util.UUID;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.UserContext;
+import pintail.protocol.work.WorkFolder;
+
+/**
+ * All that a driver or a job process is started with.
+ *
+ * @param folder the job's log folder
+ * @param accepted how many results the head has counted, all of which a new driver must find
+ */
+public record JobConfig(
+        ShareId share,
+        NodeName node,
+        UUID cluster,
+        WorkFolder folder,
+        UserContext context,
+        Program program,
+        JobSpec spec,
+        long accepted,
+        Duration stopTimeout) {
+    public UUID work() {
+        return folder.work();
+    }
+}
