@@ -24,7 +24,7 @@ import tools.jackson.core.JacksonException;
 
 /**
  * The runner's main class. An agent starts it as its user, with a umask of 0, and talks to it through its three
- * streams. Its arguments, which end with the user's name, are only there to be seen in {@code ps}.
+ * streams. Its arguments, which end with its agent's folder and its user's name, are only there to be seen in {@code ps}.
  */
 public final class RunnerMain {
     /** With nothing running, a runner that no agent has spoken to for this long ends itself. */

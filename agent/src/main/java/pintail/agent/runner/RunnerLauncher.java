@@ -72,7 +72,8 @@ public final class RunnerLauncher {
         Stream.of(files.orders(), files.answers(), files.reports()).forEach(fifo -> words.add(fifo.toString()));
         words.addAll(asUser);
         words.addAll(command.words());
-        words.add(user.value());
+        // These only say in ps whose runner it is.
+        words.addAll(List.of(String.valueOf(folder.getParent()), user.value()));
         // The FIFOs have the runner as their writer from its fork on, so their end is always its end.
         ProcessBuilder builder = Privileges.detached(words)
                 .redirectInput(new File("/dev/null"))
