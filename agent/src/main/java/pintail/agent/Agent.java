@@ -27,7 +27,6 @@ import pintail.agent.runner.Runners;
 import pintail.agent.share.ShareStarter;
 import pintail.agent.share.ShareStore;
 import pintail.agent.share.Shares;
-import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
@@ -65,6 +64,7 @@ final class Agent implements AutoCloseable {
     private final Runners runners;
     private final ShareLauncher launcher;
     private final Shares shares;
+    private final AttachedStreams streams;
     private final OrderReconciler reconciler;
     private final FileQueries files;
     private final DiagnosticsHandler diagnostics;
@@ -86,6 +86,7 @@ final class Agent implements AutoCloseable {
         Enforcer enforcer = Enforcer.choose(config, cgroups);
         inventory = MachineResources.measure(config).inventory(config, enforcer, privileges.onlyUser());
         shares = new Shares(new ShareStarter(node, enforcer, launcher, store, runners), schedule::changed);
+        streams = new AttachedStreams(node, store, shares);
         gpus = Gpus.find(config, System.getenv("CUDA_VISIBLE_DEVICES"));
         reconciler = new OrderReconciler(session, shares);
         files = new FileQueries(node, runners, FileQueries.DEFAULT_TIMEOUT);
@@ -135,8 +136,9 @@ final class Agent implements AutoCloseable {
                 schedule.fullReportNow();
             }
         } else if (received.message() instanceof ToAgent.Input input) {
-            AgentReply reply = take(input);
-            shortReplies.execute(() -> send.accept(reply));
+            streams.handle(input, send);
+        } else if (received.message() instanceof ToAgent.Output output) {
+            streams.handle(output, send);
         } else if (received.message() instanceof ToAgent.LoginAnswer admitted) {
             tokenBroker.onAnswer(admitted);
         } else if (received.message() instanceof ToAgent.Diagnose diagnose) {
@@ -151,15 +153,6 @@ final class Agent implements AutoCloseable {
 
     private static List<ShareId> idsOf(ToAgent.Orders orders, Predicate<ShareOrder> wanted) {
         return orders.shares().stream().filter(wanted).map(ShareOrder::id).toList();
-    }
-
-    private AgentReply take(ToAgent.Input input) {
-        try {
-            return new AgentReply(
-                    input.request(), Json.MAPPER.valueToTree(shares.offer(input.share(), input.chunk())), null);
-        } catch (IllegalArgumentException malformed) {
-            return new AgentReply(input.request(), null, "the input is not base64");
-        }
     }
 
     private void report(Messenger head) {
@@ -184,6 +177,7 @@ final class Agent implements AutoCloseable {
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
 
+                statuses.stream().filter(share -> share.end() != null).forEach(share -> streams.shareEnded(share.id()));
                 head.send(
                         QueueAddress.NODE_REPORTS,
                         NodeReport.of(session, version, synced, presentInventory(), statuses));
@@ -214,6 +208,7 @@ final class Agent implements AutoCloseable {
             reporter.interrupt();
         }
         shortReplies.shutdown();
+        streams.close();
         gpus.close();
         diagnostics.close();
 

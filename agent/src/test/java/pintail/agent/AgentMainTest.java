@@ -1,5 +1,6 @@
 package pintail.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.NODE;
 import static pintail.agent.Fixtures.alive;
@@ -14,6 +15,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.OutputStreamName;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
@@ -43,7 +45,7 @@ class AgentMainTest extends AgentFixture {
         long endingPid = pid(stopRequest);
         pid(reading);
         UUID request = UUID.randomUUID();
-        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(0, "YWJj", false)));
+        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), 0, false, "abc".getBytes(UTF_8)));
         soon().until(() -> !replies.isEmpty());
         assertThat(replies.get(0).request()).isEqualTo(request);
         assertThat(Json.MAPPER.treeToValue(replies.get(0).answer(), InputChunk.Taken.class))
@@ -56,8 +58,14 @@ class AgentMainTest extends AgentFixture {
         snapshot(running, stopRequest, reading);
 
         assertThat(end(stopRequest)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
-        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(3, "", true)));
+        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), 3, true, new byte[0]));
         assertThat(end(reading)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 0, ""));
+        UUID read = UUID.randomUUID();
+        head.send(QueueAddress.agent(NODE), new ToAgent.Output(read, reading.id(), OutputStreamName.STDOUT, 1));
+        soon().untilAsserted(() -> assertThat(replies)
+                .filteredOn(reply -> reply.request().equals(read))
+                .extracting(reply -> new String(reply.bytes(), UTF_8))
+                .containsExactly("bc"));
         assertThat(pid(running)).isEqualTo(runningPid);
         assertThat(failure(spawn(List.of(), "--sweep"))).isEqualTo("an agent is already running in " + folder);
         assertThat(alive(runningPid)).isTrue();

@@ -16,6 +16,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -29,8 +30,10 @@ import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.LocalLogin;
+import pintail.protocol.files.InputChunk;
 import pintail.protocol.state.StateFolder;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BinaryNode;
 
 /** A head's two listeners, with scripted answers. Each start takes a new port and hands out a new token. */
 public final class StandInHead implements AutoCloseable {
@@ -103,6 +106,17 @@ public final class StandInHead implements AutoCloseable {
         routes.put(route, answer);
     }
 
+    /** Lets work 12 be an attached program that prints this and takes no input. */
+    public void onStreams(byte[] stdout, byte[] stderr) {
+        on("POST /work/12/stdin", Answer.ok(new InputChunk.Taken(0, true)));
+        Map.of("stdout", stdout, "stderr", stderr)
+                .forEach((name, bytes) -> on("GET /work/12/" + name, call -> {
+                    int offset = Integer.parseInt(call.query().substring("offset=".length()));
+                    byte[] piece = Arrays.copyOfRange(bytes, offset, Math.min(bytes.length, offset + 5));
+                    return new Answer(piece.length == 0 ? 204 : 200, piece, "");
+                }));
+    }
+
     public List<Call> calls(String route) {
         return calls.stream().filter(call -> call.route().equals(route)).toList();
     }
@@ -121,12 +135,15 @@ public final class StandInHead implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
+            byte[] sent = exchange.getRequestBody().readAllBytes();
+            boolean json = !"application/octet-stream"
+                    .equals(exchange.getRequestHeaders().getFirst("Content-Type"));
             Call call = new Call(
                     exchange.getRequestMethod() + " "
                             + exchange.getRequestURI().getPath().substring("/api/v1".length()),
                     requireNonNullElse(exchange.getRequestURI().getQuery(), ""),
                     exchange.getRequestHeaders(),
-                    Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes()));
+                    json ? Json.MAPPER.readTree(sent) : BinaryNode.valueOf(sent));
             Answer answer = Answer.problem(401, "the token is not valid");
             if (("Bearer " + token).equals(call.headers().getFirst("Authorization"))) {
                 calls.add(call);
@@ -134,12 +151,12 @@ public final class StandInHead implements AutoCloseable {
                         .apply(call);
             }
             if (!answer.equals(Answer.HANG_UP)) {
-                byte[] body = Json.MAPPER.writeValueAsBytes(answer.body());
+                byte[] body = answer.body() instanceof byte[] raw ? raw : Json.MAPPER.writeValueAsBytes(answer.body());
                 exchange.getResponseHeaders().add("Link", answer.link());
                 if (answer.status() == 429) {
                     exchange.getResponseHeaders().add("Retry-After", Integer.toString(answer.retryAfter()));
                 }
-                exchange.sendResponseHeaders(answer.status(), body.length);
+                exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
                 exchange.getResponseBody().write(body);
             }
         }

@@ -28,7 +28,7 @@ class AttachedStreamsIT extends InOwnSandbox {
     }
 
     @Test
-    void stdinOutlivesTheAgentOrTheRunFails() {
+    void streamsOutliveTheAgentOrTheRunFails() {
         sandbox.up("--nodes 1 --memory 4G --cpus 4 --set share.log.max=4M");
         Shell.Running whole =
                 start("{ seq 1000; " + until("go") + "; seq 1000; } | " + RUN + "-- sh -c 'tee seen | wc -l'");
@@ -39,7 +39,9 @@ class AttachedStreamsIT extends InOwnSandbox {
         // The sender has had every chance to hand over more than the pipe holds.
         Outcome directory = me.bash(RUN + "-- cat </");
         Outcome fullStderr = me.bash(RUN + "-- sh -c 'echo warning >&2' 2>/dev/full");
-        Outcome flood = me.bash(RUN + "-- sh -c 'head -c 5M /dev/zero; sleep 600' >/dev/null");
+        Shell.Running flood = start("set -o pipefail; " + RUN + "-- seq 5000000 | { read first; touch began; "
+                + until("go") + "; cmp - <(seq 2 5000000); }");
+        await().until(() -> Files.exists(me.folder().resolve("began")));
 
         sandbox.agent(new NodeName("n1")).orElseThrow().kill();
         sandbox.up("--nodes 1");
@@ -49,7 +51,7 @@ class AttachedStreamsIT extends InOwnSandbox {
         cut.finish().refusedLast(125, "its stdin was cut: the agent of node n1 stopped");
         directory.refused(125, "stdin was cut: Is a directory");
         assertThat(fullStderr.code()).isEqualTo(125);
-        flood.refusedLast(125, "its log is over the limit of 4M");
+        flood.finish().succeeded();
         assertThat(sandbox.api().allWork())
                 .filteredOn(work -> work.spec().command().toString().contains("read first"))
                 .singleElement()
@@ -57,19 +59,37 @@ class AttachedStreamsIT extends InOwnSandbox {
     }
 
     @Test
-    void aLogFolderThatFillsFailsTheRunEvenIfTheProgramTakesNoNotice() throws IOException {
+    void aLogFolderThatFillsCutsNoOutput() throws IOException {
         try (SmallDisk disk = SmallDisk.at(me.folder().resolve("small"))) {
             sandbox.up("--nodes 1 --memory 4G");
             String program = " sh -c 'cat /dev/zero >small/filler 2>&-; (seq 100000); rm small/filler; exit 0'";
 
-            me.bash("ducc run --memory 256M --log-dir small --" + program)
-                    .refusedLast(125, "its stdout was cut: No space left on device");
-            assertThat(sandbox.api().allWork())
-                    .singleElement()
-                    .returns(false, work -> work.status().succeeded());
+            assertThat(me.bash("ducc run --memory 256M --log-dir small --" + program)
+                            .succeeded()
+                            .out())
+                    .hasLineCount(100_000);
             Outcome viaducc = me.with("HOME", disk.folder().toString()).bash("viaducc -DDUCC_ATTACH_CONSOLE" + program);
-            assertThat(viaducc.out()).contains("its stdout was cut");
-            assertThat(viaducc.code()).isEqualTo(125);
+            assertThat(viaducc.succeeded().out()).contains("\n100000\n");
         }
+    }
+
+    @Test
+    void aPipeOfManyTimesTheLogLimitOutlivesTheHead() {
+        sandbox.up("--nodes 1 --memory 4G --set share.log.max=4M");
+        Shell.Running pipe =
+                start("set -o pipefail; seq 5000000 | ducc run --memory 16M -- cat | { read first; touch began; "
+                        + until("go") + "; cmp - <(seq 2 5000000); }");
+        await().until(() -> Files.exists(me.folder().resolve("began")));
+
+        sandbox.head().orElseThrow().kill();
+        me.write("go", "");
+        sandbox.up("--nodes 1");
+
+        pipe.finish().succeeded();
+        assertThat(me.ducc("logs last").succeeded().out())
+                .startsWith("1\n2\n")
+                .containsOnlyOnce("bytes were dropped here")
+                .endsWith("\n5000000\n")
+                .hasSizeLessThanOrEqualTo(4 << 20);
     }
 }

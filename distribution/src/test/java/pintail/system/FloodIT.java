@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
-import pintail.protocol.api.WorkView;
-import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.system.support.Api;
 import pintail.system.support.Sandbox;
@@ -17,13 +16,10 @@ import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
 class FloodIT {
-    private static final String OVER_LIMIT = "killed: its log is over the limit of 2M (ducc.share.log.max)";
-
-    /** It never ends by itself, but cannot fill the disk of a machine that is too busy to stop it. */
-    private static final String FLOOD = "{ yes flood | head -c 20M; sleep 600; }";
+    private static final String FLOOD = "{ echo first; yes flood | head -c 18M; echo last; }";
 
     @Test
-    void workThatFloodsItsOutputEndsWithTheReasonAndHarmsNoDaemon() throws IOException {
+    void workThatFloodsItsOutputKeepsItsStartAndItsEndAndHarmsNoDaemon() throws IOException {
         try (Sandbox sandbox = new Sandbox()) {
             Shell me = sandbox.up("--nodes 1 --memory 4G --cpus 8 --set share.log.max=2M")
                     .shell();
@@ -36,19 +32,21 @@ class FloodIT {
             WorkId command = submit(
                     api,
                     me,
-                    "[ {} = 1 ] && exec yes; until [ -e go ]; do sleep 0.1; done; " + FLOOD + " >&2",
+                    "[ {} = 1 ] && exec yes; " + FLOOD + " >&2",
                     Map.of("kind", "job", "range", "1-2", "processes", 1, "pipelines", 2));
-            WorkId worker = submit(api, me, FLOOD, Map.of("kind", "job", "range", "1-1", "stream", true));
+            WorkId worker =
+                    submit(api, me, FLOOD + " >&2; exec cat", Map.of("kind", "job", "range", "1-1", "stream", true));
 
-            assertThat(api.awaitCompleted(program))
-                    .returns(OVER_LIMIT, work -> work.status().reason())
-                    .returns(137, work -> work.status().exitCode());
-            api.awaitWork(command, job -> job.items().failed() == 1);
-            me.write("go", "");
-            assertEndedForItsLog(api.awaitCompleted(command));
-            assertEndedForItsLog(api.awaitCompleted(worker));
+            assertThat(api.awaitCompleted(program).status().exitCode()).isZero();
+            assertThat(api.awaitCompleted(command).items().done()).isEqualTo(1);
+            assertThat(api.awaitCompleted(worker).items().done()).isEqualTo(1);
+            for (WorkId work : List.of(program, command, worker)) {
+                assertThat(me.ducc("logs " + work).succeeded().out())
+                        .containsSubsequence("first\n", "bytes were dropped here", "last\n")
+                        .hasSizeLessThan(3 << 20);
+            }
             assertThat(api.results(command))
-                    .singleElement()
+                    .first()
                     .extracting(ItemResult::error)
                     .asString()
                     .endsWith("the output is over 1M; save it with --output");
@@ -73,10 +71,5 @@ class FloodIT {
                 "log_dir",
                 me.folder().resolve("logs").toString()));
         return api.submit(options);
-    }
-
-    private static void assertEndedForItsLog(WorkView job) {
-        assertThat(job.status().completion()).isEqualTo(Completion.ProcessFailure);
-        assertThat(job.status().reason()).isEqualTo("process 2 was " + OVER_LIMIT);
     }
 }

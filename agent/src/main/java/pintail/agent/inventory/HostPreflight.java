@@ -15,8 +15,9 @@ import pintail.transport.process.KernelFiles;
  * Checks that a machine has what an agent needs, and changes nothing. {@code ducc doctor} runs it where no agent is.
  */
 public final class HostPreflight {
-    private static final List<String> TOOLS =
-            List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm", "mkfifo", "cat", "tail");
+    private static final List<String> TOOLS = List.of(
+            "setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm", "mkfifo", "cat", "dd", "tee",
+            "tail");
 
     /** Only frameworks' programs need these. */
     private static final List<String> FETCH_TOOLS = List.of("curl", "tar", "gzip", "unzip");

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -36,17 +35,16 @@ public final class InputFeed {
         void writeTo(LaunchFiles files) throws IOException;
     }
 
-    public synchronized InputChunk.Taken offer(InputChunk chunk) {
-        byte[] bytes = Base64.getDecoder().decode(chunk.base64());
-        long end = chunk.offset() + bytes.length;
+    public synchronized InputChunk.Taken offer(long offset, byte[] bytes, boolean last) {
+        long end = offset + bytes.length;
         if (files != null
                 && !closed
-                && chunk.offset() <= taken
+                && offset <= taken
                 && taken <= end
                 && (waiting > 0 || note(LaunchFiles::noteInputPending))) {
-            int from = (int) (taken - chunk.offset());
+            int from = (int) (taken - offset);
             int count = Math.min(bytes.length - from, CAPACITY - waiting);
-            closed = chunk.last() && taken + count == end;
+            closed = last && taken + count == end;
             if (count > 0) {
                 pieces.add(Arrays.copyOfRange(bytes, from, from + count));
                 taken += count;
@@ -55,6 +53,11 @@ public final class InputFeed {
             notifyAll();
         }
         return new InputChunk.Taken(taken, closed);
+    }
+
+    /** Whether the largest chunk would fit now, or else there is nothing to wait for. */
+    public synchronized boolean wantsInput() {
+        return closed || CAPACITY - waiting >= InputChunk.MAX_BYTES;
     }
 
     /** Starts to feed a program that has had {@code written} bytes so far. */

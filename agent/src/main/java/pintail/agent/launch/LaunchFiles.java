@@ -1,6 +1,7 @@
 package pintail.agent.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,16 +29,25 @@ public record LaunchFiles(Path prefix) {
 
     private static final Pattern STARTED = Pattern.compile("\0(/[^\0]*)\0");
     private static final Pattern LINE_WITH_NUMBER = Pattern.compile("(\\d+)\n");
-    private static final Pattern RELAY = Pattern.compile("\0relay ([12]) (\\d{1,18})\n");
+    private static final Pattern RELAY = Pattern.compile("\0relay ([1-4]) (\\d{1,18})\n");
     private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
 
     /**
      * The process that copies a program's stdout (1) or stderr (2) to its log. Where they share a log, stderr's copies
-     * both.
+     * both. An attached program's streams first pass a relay that also copies them to their spool (3 and 4).
      *
      * @param failure null until it has reported its end, and empty if the log then has everything
      */
-    public record Relay(int descriptor, long pid, @Nullable String failure) {}
+    public record Relay(int number, long pid, @Nullable String failure) {}
+
+    /** The spools have a folder beside the shares', since they outlive their shares. */
+    public static Path spoolsBeside(Path sharesFolder) {
+        return sharesFolder.resolveSibling("output");
+    }
+
+    public OutputSpool spool() {
+        return new OutputSpool(spoolsBeside(requireNonNull(prefix.getParent())).resolve(prefix.getFileName()));
+    }
 
     public OptionalLong pid() throws IOException {
         return firstNumber(".pid");
@@ -79,7 +89,7 @@ public record LaunchFiles(Path prefix) {
                             Long.parseLong(relay.group(2)),
                             end.find() ? Texts.oneLine(end.group(1)) : null);
                 })
-                .sorted(Comparator.comparingInt(Relay::descriptor))
+                .sorted(Comparator.comparingInt(Relay::number))
                 .toList();
     }
 

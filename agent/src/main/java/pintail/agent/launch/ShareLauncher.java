@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.enforce.SupervisorCgroup;
@@ -53,7 +54,7 @@ public final class ShareLauncher {
     private final Path scratchParent;
     private final Path pipeFolder =
             Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-    private final String enter = script("enter.sh");
+    private final String enter = script("copy.sh", "relay.sh", "enter.sh");
     private final String enterSandbox = script("sandbox.sh") + enter;
 
     public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges)
@@ -66,7 +67,8 @@ public final class ShareLauncher {
         supervisorCgroup = SupervisorCgroup.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
-        DurableFiles.replace(supervise, script("supervise.sh").getBytes(UTF_8));
+        DurableFiles.replace(
+                supervise, script("copy.sh", "spool.sh", "supervise.sh").getBytes(UTF_8));
         List<String> everyTool = List.of("setpriv", "--no-new-privs", "env", "--default-signal", "-S", "true");
         if (Privileges.detached(everyTool).start().waitFor() != 0) {
             throw new IOException("this node needs setpriv from util-linux, and env from GNU coreutils 8.31 or later");
@@ -89,18 +91,19 @@ public final class ShareLauncher {
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         isolation.joinFiles().forEach(entrance -> command.add(entrance.toString()));
         command.add("--");
-        List<String> asUser = privileges.dropTo(launch.user());
-        command.addAll(asUser);
+        command.addAll(privileges.dropTo(launch.user()));
         command.addAll(List.of("/bin/sh", "-c", "eval \"$PINTAIL_ENTER\"", "enter.sh"));
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
         variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
-        long logBytes = launch.context().unlogged() ? 0 : launch.limits().logBytes();
-        ShareLog log = logBytes == 0 ? null : new ShareLog(logName(share), invocation.attached(), logBytes, asUser);
+        if (invocation.attached()) {
+            builder.environment().put("PINTAIL_SPOOL", files.spool().folder().toString());
+            builder.environment().put("PINTAIL_SPOOL_WINDOW", Integer.toString(OutputSpool.WINDOW_BYTES));
+        }
         try {
-            return new ShareSupervisor(builder.start(), invocation, files, supervisorCgroup, log);
+            return new ShareSupervisor(builder.start(), invocation, files, supervisorCgroup);
         } catch (IOException refused) {
             // The outer message names setsid, which is not the user's concern.
             String why = requireNonNullElse(refused.getCause(), refused).getMessage();
@@ -172,7 +175,9 @@ public final class ShareLauncher {
         variables.put("ALONE", launch.payload() instanceof Launch.UserProgram ? "true" : "");
         variables.put("MARKER", WorkFolder.MARKER);
         variables.put("LOG_PARENT", workingFolder.resolve(launch.logParent()).toString());
-        variables.put("LOG_NAME", logName(share));
+        variables.put("LOG_NAME", share.work() + "-POP-" + config.name());
+        long logLimit = launch.limits().logBytes();
+        variables.put("LOG_LIMIT", Long.toString(logLimit == 0 ? Long.MAX_VALUE : logLimit));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
         boolean relayed = !launch.context().unlogged();
@@ -201,11 +206,16 @@ public final class ShareLauncher {
         return variables;
     }
 
-    private String logName(ShareId share) {
-        return share.work() + "-POP-" + config.name();
+    /** Joins scripts, without the comments and indentation that each launch would copy and parse. */
+    private static String script(String... names) {
+        return Stream.of(names)
+                .flatMap(name -> resource(name).lines())
+                .map(String::stripLeading)
+                .filter(line -> !line.startsWith("#"))
+                .collect(joining("\n", "", "\n"));
     }
 
-    private static String script(String name) {
+    private static String resource(String name) {
         try (InputStream text = requireNonNull(ShareLauncher.class.getResourceAsStream(name))) {
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException damagedJar) {

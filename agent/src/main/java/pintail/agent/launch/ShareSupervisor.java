@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.SupervisorCgroup;
@@ -24,20 +23,13 @@ public final class ShareSupervisor implements AutoCloseable {
     private final Invocation invocation;
     private final LaunchFiles files;
     private final SupervisorCgroup supervisorCgroup;
-    private final @Nullable ShareLog log;
     private boolean released;
 
-    ShareSupervisor(
-            Process process,
-            Invocation invocation,
-            LaunchFiles files,
-            SupervisorCgroup supervisorCgroup,
-            @Nullable ShareLog log) {
+    ShareSupervisor(Process process, Invocation invocation, LaunchFiles files, SupervisorCgroup supervisorCgroup) {
         this.process = process;
         this.invocation = invocation;
         this.files = files;
         this.supervisorCgroup = supervisorCgroup;
-        this.log = log;
     }
 
     public ProcessId id() throws IOException {
@@ -50,16 +42,12 @@ public final class ShareSupervisor implements AutoCloseable {
         return invocation.attached();
     }
 
-    /** Null if there is none, or it has no limit. */
-    public @Nullable ShareLog log() {
-        return log;
-    }
-
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
     public void release(InputFeed input, Runnable onNews) throws IOException {
         supervisorCgroup.admit(process.pid());
         ProcessId holder = ProcessId.UNKNOWN;
         if (attached()) {
+            files.spool().create();
             holder = InputHolder.start(process.pid(), supervisorCgroup);
             files.noteInputHolder(holder);
         }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import pintail.agent.launch.LaunchFiles;
+import pintail.protocol.files.OutputStreamName;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessStat;
 
@@ -18,6 +19,8 @@ import pintail.transport.process.ProcessStat;
  * that it wrote.
  */
 final class OutputRelays {
+    private static final int SPOOLS_STDOUT = 3;
+
     private final LaunchFiles files;
     private final boolean attached;
 
@@ -50,16 +53,30 @@ final class OutputRelays {
         }
     }
 
+    /** Whether an attached program's processes may be waiting for its reader. */
+    boolean waitsForReader() {
+        return attached && files.spool().full();
+    }
+
     /**
      * Which stream was cut and why, once no process is left. A detached program whose relay is killed keeps its own
-     * end, since it dies of that signal too or of its next write.
+     * end, since it dies of that signal too or of its next write. An attached program's logs are only copies.
      */
     Optional<String> cut() throws IOException {
-        return files.relays().stream()
-                .filter(relay ->
-                        relay.failure() == null ? attached : !relay.failure().isEmpty())
-                .map(relay -> "its " + (!attached ? "output" : relay.descriptor() == 1 ? "stdout" : "stderr")
-                        + " was cut: " + requireNonNullElse(relay.failure(), "its relay was killed"))
-                .findFirst();
+        for (LaunchFiles.Relay relay : files.relays()) {
+            String failure = relay.failure();
+            if (!attached && failure != null && !failure.isEmpty()) {
+                return Optional.of("its output was cut: " + failure);
+            }
+            if (relay.number() >= SPOOLS_STDOUT) {
+                OutputStreamName stream =
+                        relay.number() == SPOOLS_STDOUT ? OutputStreamName.STDOUT : OutputStreamName.STDERR;
+                String why = files.spool().cut(stream).orElse(requireNonNullElse(failure, "its relay was killed"));
+                if (!why.isEmpty()) {
+                    return Optional.of("its " + stream + " was cut: " + why);
+                }
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -26,8 +26,8 @@ final class RemainingProcesses {
     private final OutputRelays relays;
     private final ShareRecord.FirstProcess first;
     private final long pid;
-    private final BackgroundProcesses background;
     private final long began = System.nanoTime();
+    private BackgroundProcesses background;
     private Set<Long> runningRelays = Set.of();
     private @Nullable Long terminatedAt;
     private boolean outputCut;
@@ -55,6 +55,11 @@ final class RemainingProcesses {
         }
         // The relays alone may take as long as the log's file system does.
         if (signalled || members.isEmpty()) {
+            return true;
+        }
+        if (terminatedAt == null && stopRequest == null && exited && relays.waitsForReader()) {
+            // A writer that is held back looks idle, so its time starts again once the reader has caught up.
+            background = new BackgroundProcesses(TIMEOUTS, this::members, first.input());
             return true;
         }
         if (terminatedAt == null && stopRequest == null && exited && mayHaveOutput(members)) {

@@ -40,7 +40,6 @@ final class ShareMonitor implements Monitor {
     private final OutputRelays relays;
     private final ShareKiller killer;
     private final EndExplainer explainer;
-    private final @Nullable LogSizeMonitor logSize;
     private final FileWaitDetector fileWaits = new FileWaitDetector();
     private ShareRecord.Placement placement;
     private Launch.@Nullable Limits applied;
@@ -49,7 +48,6 @@ final class ShareMonitor implements Monitor {
     private @Nullable End stopReason;
     private @Nullable RemainingProcesses remaining;
     private long nextMeasure;
-    private boolean logExceeded;
 
     /** An {@code inherited} share was launched by an earlier agent. */
     ShareMonitor(
@@ -71,7 +69,6 @@ final class ShareMonitor implements Monitor {
         relays = new OutputRelays(files, placement.attached());
         killer = new ShareKiller(group, placement, files, commands);
         explainer = new EndExplainer(context.node(), placement.supervisor(), files, relays, inputCut);
-        logSize = placement.log() == null ? null : new LogSizeMonitor(placement.log(), files, commands::wake);
     }
 
     @Override
@@ -84,14 +81,16 @@ final class ShareMonitor implements Monitor {
                 measure(group.usage());
             }
             progress.accept(status);
-            if (outOfMemory() || (supervised ? dueForKill() : !lingering()) || excessLog()) {
+            if (outOfMemory() || (supervised ? dueForKill() : !lingering())) {
                 break;
             }
             commands.pause(remaining == null ? TICK : remaining.pause());
         }
         boolean survivors = !killer.killAll(killTimeout);
         noteStart();
-        noteExcessLog();
+        if (placement.attached() || inherited) {
+            files.spool().noteShareEnded(stopReason != null && stopReason.cause() == Cause.STOPPED);
+        }
         measure(group.totals());
         Usage usage = new Usage(
                 0,
@@ -176,24 +175,6 @@ final class ShareMonitor implements Monitor {
             decide(kill.get().cause(), kill.get().detail());
         }
         return kill.isPresent() || decided(Cause.OUT_OF_MEMORY);
-    }
-
-    /** A share that is being stopped only loses its grace. */
-    private boolean excessLog() {
-        if (logSize == null || !logSize.exceeded(status)) {
-            return decided(Cause.EXCESS_LOG);
-        }
-        if (stopReason == null) {
-            decide(Cause.EXCESS_LOG, logSize.log().overLimit());
-        }
-        logExceeded = true;
-        return true;
-    }
-
-    private void noteExcessLog() throws InterruptedException {
-        if (logSize != null && logExceeded) {
-            logSize.log().noteOverLimit(requireNonNull(status.logDirectory()), requireNonNull(status.pid()));
-        }
     }
 
     private boolean decided(Cause cause) {

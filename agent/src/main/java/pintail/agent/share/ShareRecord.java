@@ -8,7 +8,6 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.ScratchFolder;
-import pintail.agent.launch.ShareLog;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
@@ -34,14 +33,13 @@ record ShareRecord(
             long memoryLimit,
             boolean attached,
             @Nullable ScratchFolder scratch,
-            @Nullable ShareLog log,
             FirstProcess first) {
         Placement {
             first = requireNonNullElse(first, FirstProcess.UNKNOWN);
         }
 
         Placement withMemoryLimit(long bytes) {
-            return new Placement(supervisor, isolation, bytes, attached, scratch, log, first);
+            return new Placement(supervisor, isolation, bytes, attached, scratch, first);
         }
     }
 
@@ -88,7 +86,7 @@ record ShareRecord(
     static ShareRecord orphaned(ShareId id, IsolationHandle isolation, String detail) {
         return new ShareRecord(
                 blank(id),
-                new Placement(ProcessId.UNKNOWN, isolation, Long.MAX_VALUE, false, null, null, FirstProcess.UNKNOWN),
+                new Placement(ProcessId.UNKNOWN, isolation, Long.MAX_VALUE, false, null, FirstProcess.UNKNOWN),
                 new ShareStatus.End(ShareStatus.Cause.LOST, null, detail),
                 false);
     }

@@ -49,7 +49,6 @@ public record ShareStarter(
                                 launch.limits().memoryBytes(),
                                 supervisor.attached(),
                                 scratch,
-                                supervisor.log(),
                                 ShareRecord.FirstProcess.of(launch, process)));
                 store.create(record);
                 isolation.create(launch.limits());
@@ -80,7 +79,6 @@ public record ShareStarter(
                         launch.limits().memoryBytes(),
                         /* attached= */ false,
                         scratch,
-                        null,
                         new ShareRecord.FirstProcess(role, "", launch.stopTimeout())));
         store.create(record);
         return new Started(record, new HostedLaunch(runner.host(start), launch.limits(), spawners));

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.DSYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.launch.LaunchFiles;
+import pintail.agent.launch.OutputSpool;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
@@ -151,6 +153,20 @@ public final class ShareStore {
 
     LaunchFiles launchFiles(ShareId id) {
         return new LaunchFiles(folder.resolve(id.toString()));
+    }
+
+    public OutputSpool spool(ShareId id) {
+        return launchFiles(id).spool();
+    }
+
+    /** The shares that have an {@link OutputSpool}, whether or not they still have a record. */
+    public List<ShareId> spooled() {
+        String[] names =
+                requireNonNullElse(LaunchFiles.spoolsBeside(folder).toFile().list(), new String[0]);
+        return Stream.of(names)
+                .filter(name -> RECORD.matcher(name + ".json").matches())
+                .map(ShareId::parse)
+                .toList();
     }
 
     void delete(ShareId id) throws IOException {

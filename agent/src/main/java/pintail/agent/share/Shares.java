@@ -129,8 +129,12 @@ public final class Shares implements ShareControl {
     }
 
     /** Input for a share that is not here yet is not taken yet. */
-    public InputChunk.Taken offer(ShareId id, InputChunk chunk) {
-        return find(id).map(share -> share.input().offer(chunk)).orElse(new InputChunk.Taken(0, false));
+    public InputChunk.Taken offer(ShareId id, long offset, byte[] bytes, boolean last) {
+        return find(id).map(share -> share.input().offer(offset, bytes, last)).orElse(new InputChunk.Taken(0, false));
+    }
+
+    public boolean wantsInput(ShareId id) {
+        return find(id).map(share -> share.input().wantsInput()).orElse(true);
     }
 
     public List<ShareStatus> statuses() {

@@ -155,66 +155,6 @@ require_log_folder() {
     umask "$PINTAIL_UMASK"
 }
 
-# Opens a pipe's two ends as 6 and 7. Most shells give a here-document one, which saves starting mkfifo and rm.
-open_pipe() {
-    exec 6<<END
-
-END
-    if [ -p /proc/self/fd/6 ] && read -r _ <&6; then
-        exec 7>/proc/self/fd/6
-    else
-        mkfifo -m 600 -- "$PINTAIL_PIPE" 2>/dev/null || fail "no pipe can be made in ${PINTAIL_PIPE%/*} by $user"
-        # shellcheck disable=SC2094
-        exec 7<>"$PINTAIL_PIPE" 6<"$PINTAIL_PIPE" 7>"$PINTAIL_PIPE"
-        rm -f -- "$PINTAIL_PIPE"
-    fi
-}
-
-# Copies stdin to 4, the log $1, for a command that follows it. Sets $why if the log lacks something.
-copy_attached() {
-    if why=$(exec cat 2>&1 >&4); then
-        # shellcheck disable=SC3013
-        [ /proc/self/fd/4 -ef "$1" ] || why="its log was removed"
-    else
-        why=${why:-its relay was killed}
-    fi
-}
-
-# The same for any other program, which must outlive trouble with its log: a second's output is dropped after each failure.
-copy_detached() {
-    why=
-    until error=$(exec cat 2>&1 >&4); do
-        why=${error:-its relay was killed}
-        timeout --foreground -s KILL 1 cat >/dev/null 2>&1
-        [ $? = 137 ] || return
-    done
-}
-
-# Starts the relay of stream $1, from a new pipe to descriptor $2, the log $3. The pipe is left open as 7.
-# The relay is no child of the program, which might wait for it. It reports its pid, and at its end why it failed or nothing.
-relay() {
-    open_pipe
-    (
-        trap '' HUP INT QUIT TERM USR1 USR2
-        exec >&"$2" 4>&1 5>&- 7>&-
-        {
-            exec <&6 6<&-
-            if [ "$out" = "$err" ]; then copy_detached; else copy_attached "$3"; fi
-            printf '\0ended %s %s\n' "$1" "${why##*: }" >&2
-        } &
-        printf '\0relay %s %s\n' "$1" $! >&2
-    ) || exit
-}
-
-# A program that wrote to its logs itself could ignore a full disk, or truncate them by opening /dev/stderr.
-# Streams that share a log share a pipe too, which keeps their order.
-relay_output() {
-    relay 2 5 "$err"
-    exec 5>&7
-    if [ "$out" != "$err" ]; then relay 1 4 "$out"; fi
-    exec 4>&7 6<&- 7>&-
-}
-
 user="user $PINTAIL_USER"
 umask "$PINTAIL_UMASK"
 if [ -n "$PINTAIL_SANDBOX_NAME" ]; then

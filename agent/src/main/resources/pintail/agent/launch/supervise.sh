@@ -14,6 +14,7 @@ if [ "$input" = pipe ]; then exec 3<&0; else exec 3</dev/null; fi
 
 # Takes the room for the exit code now, since the disk may be full by then.
 printf '%128s' '' >"$files.exit"
+if [ -n "$PINTAIL_SPOOL" ]; then spool_output || exit; fi
 
 (
     while [ "$1" != -- ]; do
@@ -27,7 +28,7 @@ printf '%128s' '' >"$files.exit"
 trap '' HUP INT TERM
 echo $! >"$files.pid"
 # The agent takes the end of stdout as the sign that there is a report to read.
-exec </dev/null >/dev/null 3<&-
+exec </dev/null >/dev/null 3<&- 8>&- 9>&-
 wait $!
 {
     echo $?

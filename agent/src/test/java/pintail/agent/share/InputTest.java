@@ -7,13 +7,11 @@ import static pintail.agent.Fixtures.soon;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
-import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.InputChunk.Taken;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.node.ShareStatus;
@@ -26,7 +24,7 @@ class InputTest extends NodeFixture {
     }
 
     private Taken offer(ShareId id, long offset, String text, boolean last) {
-        return shares.offer(id, new InputChunk(offset, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)), last));
+        return shares.offer(id, offset, text.getBytes(UTF_8), last);
     }
 
     @Test

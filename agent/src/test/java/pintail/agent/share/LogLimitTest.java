@@ -1,59 +1,90 @@
 package pintail.agent.share;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.self;
+import static pintail.agent.Fixtures.soon;
 
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import pintail.agent.Draft;
+import pintail.logfolder.LogGap;
 import pintail.protocol.ShareId;
-import pintail.protocol.files.LogPage;
 import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
 
 class LogLimitTest extends NodeFixture {
-    private static final long LIMIT = 4 * Sizes.KIB;
-    private static final String WHY = "killed: its log is over the limit of 4K (ducc.share.log.max)";
-    private static final ShareStatus.End KILLED = new ShareStatus.End(ShareStatus.Cause.EXCESS_LOG, 137, WHY);
+    private static final long LIMIT = 5000;
+    private static final String FLOOD = "seq 500000";
+    private static final String OUTPUT =
+            IntStream.rangeClosed(1, 500_000).mapToObj(line -> line + "\n").collect(joining());
 
     @Override
     boolean cgroups() {
         return false;
     }
 
-    @Test
-    void aLogPastItsLimitIsKeptWholeAndSaysWhyItEnds() {
-        ShareStatus status = run(sh("printf %04097d 0; exec sleep 600").log(LIMIT));
+    private void assertKeptStartAndEnd(ShareStatus status) throws IOException {
+        try (FileChannel file = FileChannel.open(logFile(status, "POP", ".log"))) {
+            LogGap gap = LogGap.find(file).orElseThrow();
+            assertThat(log(status))
+                    .isEqualTo(OUTPUT.substring(0, 1024)
+                            + new String(gap.marker(), UTF_8)
+                            + OUTPUT.substring((int) gap.end()));
+            assertThat(file.size()).isLessThanOrEqualTo(LIMIT);
+        }
+    }
 
-        assertThat(status.end()).isEqualTo(KILLED);
-        assertThat(log(status)).isEqualTo("0".repeat(4097) + "\nducc: " + WHY + "\n");
+    @Test
+    void aProgramOutlivesItsLogLimitAndTheLogKeepsItsStartAndEnd() throws IOException {
+        for (Draft draft :
+                List.of(sh(FLOOD + "; exit 3"), sh(FLOOD + " >&2; exit 3").asFrameworkProgram())) {
+            ShareStatus status = run(draft.log(LIMIT));
+
+            assertThat(status.end()).isEqualTo(exited(3));
+            assertKeptStartAndEnd(status);
+            assertThat(log(status)).endsWith(OUTPUT.substring(OUTPUT.length() - 1250));
+            assertThat(Files.getPosixFilePermissions(logFile(status, "POP", ".log")))
+                    .isEqualTo(Files.getPosixFilePermissions(logFile(run(sh("true")), "POP", ".log")));
+        }
     }
 
     @Test
     void aLogMayReachItsLimit() {
-        assertThat(run(sh("printf %04096d 0; sleep 0.3").log(LIMIT)).end()).isEqualTo(exited(0));
+        assertThat(log(run(sh("printf %05000d 0").log(LIMIT)))).isEqualTo("0".repeat(5000));
     }
 
     @Test
-    void bothFilesOfAnAttachedProgramCount() {
-        ShareStatus status = run(sh("printf %03000d 0; printf %03000d 0 >&2; exec sleep 600")
-                .attached()
+    void theLimitHoldsWhileTheProgramRunsAndNoAgentDoes() throws Exception {
+        ShareId id = begin(sh("until [ -e go ]; do sleep 0.02; done; " + FLOOD + "; exec sleep 600")
                 .log(LIMIT));
-
-        assertThat(status.end()).isEqualTo(KILLED);
-        assertThat(log(status)).isEqualTo("0".repeat(3000));
-        assertThat(logFile(status, "POP", LogPage.STDERR_SUFFIX)).content().endsWith(WHY + "\n");
-    }
-
-    @Test
-    void theNextAgentEnforcesItEvenOnALogThatWasRemoved() throws Exception {
-        ShareId id = begin(sh("until [ -e go ]; do sleep 0.02; done; printf %05000d 0; exec sleep 600")
-                .log(LIMIT));
-        Files.delete(logFile(started(id), "POP", ".log"));
+        ShareStatus status = started(id);
         detach();
 
-        openShares(self());
         Files.createFile(home.resolve("go"));
 
-        assertThat(ended(id).end()).isEqualTo(KILLED);
+        soon().until(() -> log(status).endsWith("\n500000\n"));
+        assertThat(log(status)).startsWith("1\n2\n").contains("bytes were dropped here");
+        assertThat(log(status).length()).isLessThan((int) LIMIT + (1 << 20));
+        openShares(self());
+    }
+
+    @Test
+    void aLogIsTruncatedWhenNoCopyCanBeMade() throws IOException {
+        assertKeptStartAndEnd(run(
+                sh("mkdir \"$DUCC_PROCESS_LOG_PREFIX-$$.log.part\"; " + FLOOD).log(LIMIT)));
+    }
+
+    @Test
+    void aLogThatWasRemovedIsBegunAgainAtTheLimit() {
+        ShareStatus status =
+                run(sh("rm \"$DUCC_PROCESS_LOG_PREFIX-$$.log\"; " + FLOOD).log(LIMIT));
+
+        assertThat(status.end()).isEqualTo(exited(0));
+        assertThat(log(status)).endsWith("\n500000\n").hasSizeLessThanOrEqualTo((int) LIMIT);
     }
 }

@@ -52,7 +52,6 @@ class RecordTest extends NodeFixture {
                                 Sizes.GIB,
                                 false,
                                 null,
-                                null,
                                 ShareRecord.FirstProcess.UNKNOWN)));
         Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
 
@@ -82,7 +81,7 @@ class RecordTest extends NodeFixture {
     void aRecordKeepsTheKeysThatEarlierAgentsWrote() {
         var first = new ShareRecord.FirstProcess(ShareRecord.Role.OBSOLETE, "", Duration.ZERO);
         var placement = new ShareRecord.Placement(
-                ProcessId.UNKNOWN, enforcer.isolations().apply(ID), 1, false, null, null, first);
+                ProcessId.UNKNOWN, enforcer.isolations().apply(ID), 1, false, null, first);
         var record = new ShareRecord(ShareRecord.blank(ID), placement, exited(0), false);
 
         assertThat(Json.write(record)).contains("\"site\":{", "\"role\":\"JOB_PART\"", "\"verdict\":{");

@@ -1,14 +1,17 @@
 package pintail.cli.submit;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
-import pintail.cli.work.OutputCopier;
 import pintail.cli.work.WorkText;
 import pintail.client.Deadline;
 import pintail.client.WorkApi;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.files.OutputStreamName;
+import pintail.protocol.units.Backoff;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
@@ -29,18 +32,35 @@ public final class AttachedRun {
 
     /** Feeds an attached program and copies its output, until it is Completed. The observer sees each earlier state. */
     public static WorkView attach(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
-        InputForwarder forwarder = new InputForwarder(works, submitted.id(), terminal);
-        Thread input = new Thread(forwarder, "stdin");
-        input.setDaemon(true);
-        input.start();
-        try {
-            return OutputCopier.of(submitted, works, terminal).follow(submitted, Deadline.never(), work -> {
-                forwarder.throwIfFailed();
-                observer.accept(work);
+        WorkId id = submitted.id();
+        CompletableFuture<Void> placed = new CompletableFuture<>();
+        CompletableFuture<WorkView> completed = new CompletableFuture<>();
+        try (Tasks tasks = new Tasks()) {
+            tasks.start("stdin", new InputForwarder(works, id, terminal));
+            for (OutputStreamName stream : OutputStreamName.values()) {
+                Consumer<byte[]> sink = stream == OutputStreamName.STDOUT ? terminal::write : terminal::writeToStderr;
+                tasks.startAwaited(stream.toString(), () -> {
+                    placed.join();
+                    new OutputForwarder(works, id, stream, sink, completed).run();
+                });
+            }
+            tasks.startAwaited("state", () -> {
+                Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+                WorkView work = submitted;
+                while (work.state() != WorkState.Completed) {
+                    observer.accept(work);
+                    if (!work.processes().isEmpty()) {
+                        placed.complete(null);
+                    }
+                    work = works.await(id, backoff.next());
+                }
+                completed.complete(work);
+                placed.complete(null);
             });
+            tasks.await();
+            return completed.join();
         } finally {
-            // A thread that is blocked in a read would delay the JVM's exit.
-            input.interrupt();
+            placed.cancel(false);
         }
     }
 

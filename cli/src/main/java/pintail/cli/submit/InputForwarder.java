@@ -7,9 +7,8 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.LockSupport;
 import pintail.cli.shell.Terminal;
 import pintail.client.Deadline;
 import pintail.client.Failure;
@@ -21,13 +20,14 @@ import pintail.protocol.units.Backoff;
 
 /** Sends this command's stdin to an attached program, no faster than the program reads it. */
 final class InputForwarder implements Runnable {
-    private static final int CHUNK = 256 * 1024;
+    private static final int BULK_BYTES = 4096;
+    private static final Duration REFILL_TIME = Duration.ofMillis(5);
+    private static final Duration REFILL_PAUSE = Duration.ofNanos(200_000);
     private static final Duration BACKGROUND_PAUSE = Duration.ofMillis(200);
 
     private final WorkApi works;
     private final WorkId id;
     private final Terminal terminal;
-    private volatile @Nullable Failure failure;
 
     InputForwarder(WorkApi works, WorkId id, Terminal terminal) {
         this.works = works;
@@ -35,31 +35,38 @@ final class InputForwarder implements Runnable {
         this.terminal = terminal;
     }
 
+    /** After a failure the program's stdin stays open, so it never takes a part of its input for the whole. */
     @Override
     public void run() {
         ReadableByteChannel stdin = Channels.newChannel(terminal.stdin());
-        ByteBuffer buffer = ByteBuffer.allocate(CHUNK);
+        ByteBuffer buffer = ByteBuffer.allocateDirect(InputChunk.MAX_BYTES);
         long offset = 0;
         try {
             boolean open = true;
             while (open) {
-                boolean last = !read(stdin, buffer.clear());
-                open = deliver(offset, Arrays.copyOf(buffer.array(), buffer.position()), last);
-                offset += buffer.position();
+                boolean last = !fill(stdin, buffer.clear());
+                byte[] bytes = new byte[buffer.position()];
+                buffer.get(0, bytes);
+                open = deliver(offset, bytes, last);
+                offset += bytes.length;
             }
-        } catch (CancellationException runIsOver) {
-            // The main thread has ended.
-        } catch (IOException | RuntimeException problem) {
-            failure = Failure.failed("stdin was cut: " + Failure.of(problem).getMessage());
+        } catch (IOException | Refusal | Failure problem) {
+            throw Failure.failed("stdin was cut: " + Failure.of(problem).getMessage());
         }
     }
 
-    /** After a failure the program's stdin stays open, so it never takes a part of its input for the whole. */
-    void throwIfFailed() {
-        Failure known = failure;
-        if (known != null) {
-            throw known;
+    /** A pipe gives 64K at a time, so a fast writer gets a moment to add more to the request. */
+    private boolean fill(ReadableByteChannel stdin, ByteBuffer buffer) throws IOException {
+        boolean open = read(stdin, buffer);
+        Deadline refill = Deadline.after(REFILL_TIME);
+        while (open && buffer.hasRemaining() && buffer.position() >= BULK_BYTES && !refill.passed()) {
+            if (terminal.stdin().available() > 0) {
+                open = read(stdin, buffer);
+            } else {
+                LockSupport.parkNanos(REFILL_PAUSE.toNanos());
+            }
         }
+        return open;
     }
 
     /** False at the end of input. */
@@ -88,8 +95,8 @@ final class InputForwarder implements Runnable {
         Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofMillis(500));
         int sent = 0;
         while (true) {
-            String rest = Base64.getEncoder().encodeToString(Arrays.copyOfRange(bytes, sent, bytes.length));
-            InputChunk.Taken taken = offer(new InputChunk(offset + sent, rest, last));
+            byte[] rest = sent == 0 ? bytes : Arrays.copyOfRange(bytes, sent, bytes.length);
+            InputChunk.Taken taken = offer(offset + sent, rest, last);
             if (taken.closed()) {
                 return false;
             }
@@ -104,14 +111,14 @@ final class InputForwarder implements Runnable {
         }
     }
 
-    private InputChunk.Taken offer(InputChunk chunk) {
+    private InputChunk.Taken offer(long offset, byte[] bytes, boolean last) {
         try {
-            return works.input(id, chunk);
+            return works.input(id, offset, bytes, last);
         } catch (Refusal refusal) {
             if (refusal.code() != Refusal.Code.UNAVAILABLE && refusal.code() != Refusal.Code.CONFLICT) {
                 throw refusal;
             }
-            return new InputChunk.Taken(chunk.offset(), false);
+            return new InputChunk.Taken(offset, false);
         }
     }
 }

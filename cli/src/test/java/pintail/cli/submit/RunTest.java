@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Base64;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,17 +14,14 @@ import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.shell.Exit;
 import pintail.client.Works;
-import pintail.protocol.Json;
 import pintail.protocol.files.InputChunk;
-import pintail.protocol.files.LogPage;
 import pintail.protocol.work.Completion;
 
 class RunTest extends CommandTestBase {
     @BeforeEach
     void acceptWork() {
         head.on("POST /work", Answer.ok(Works.reservation()));
-        head.on("POST /work/12/input", Answer.ok(new InputChunk.Taken(0, true)));
-        head.on("POST /work/12/logs", Answer.ok(new LogPage(List.of(), false)));
+        head.onStreams(new byte[0], new byte[0]);
     }
 
     private static Answer exited(int code, String reason) {
@@ -34,27 +29,17 @@ class RunTest extends CommandTestBase {
                 Works.reservation().ended(Completion.ProgramExit, reason).with("exit_code", code));
     }
 
-    private static Answer page(String file, byte[] bytes, boolean more) {
-        LogPage.Chunk chunk = new LogPage.Chunk(file, Base64.getEncoder().encodeToString(bytes), 0, bytes.length);
-        return Answer.ok(new LogPage(List.of(chunk), more));
-    }
-
     @Test
     void copiesBothStreamsByteForByteAndExitsAsTheProgramDid() {
-        byte[] binary = {0, (byte) 0xff, '\r'};
+        byte[] binary = {0, (byte) 0xff, '\r', 1, 2, 3, 4};
         head.on("GET /work/12", exited(7, "code=7"));
-        head.on(
-                "POST /work/12/logs",
-                Answer.ok(new LogPage(List.of(), false)),
-                page("1.log", binary, true),
-                page("1.err.log", "oops".getBytes(UTF_8), false));
+        head.onStreams(binary, "oops".getBytes(UTF_8));
         ByteArrayOutputStream stdout = new ByteArrayOutputStream();
 
         assertThat(ducc(stdout, "run", "true")).isEqualTo(7);
 
         assertThat(stdout.toByteArray()).isEqualTo(binary);
         assertThat(stderr.toString(UTF_8)).isEqualTo("oops");
-        assertThat(lastBody("POST /work/12/logs")).isEqualTo(json("{\"offsets\": {\"1.log\": 3}}"));
         assertThat(lastBody("POST /work").get("attached").booleanValue()).isTrue();
     }
 
@@ -73,15 +58,15 @@ class RunTest extends CommandTestBase {
         new Random(1).nextBytes(stdin);
         ByteArrayOutputStream taken = new ByteArrayOutputStream();
         AtomicBoolean closed = new AtomicBoolean();
-        head.on("POST /work/12/input", call -> {
-            InputChunk chunk = Json.MAPPER.treeToValue(call.body(), InputChunk.class);
-            byte[] bytes = Base64.getDecoder().decode(chunk.base64());
-            if (chunk.offset() == taken.size() && head.calls(call.route()).size() % 2 == 0) {
+        head.on("POST /work/12/stdin", call -> {
+            byte[] bytes = call.body().binaryValue();
+            if (call.query().startsWith("offset=" + taken.size() + "&")
+                    && head.calls(call.route()).size() % 2 == 0) {
                 taken.write(
                         bytes,
                         0,
-                        Math.min(bytes.length, 5000 * head.calls(call.route()).size()));
-                closed.set(chunk.last());
+                        Math.min(bytes.length, 50_000 * head.calls(call.route()).size()));
+                closed.set(call.query().endsWith("last=true"));
             }
             return Answer.ok(new InputChunk.Taken(taken.size(), closed.get()));
         });
@@ -93,12 +78,21 @@ class RunTest extends CommandTestBase {
 
     @Test
     void cancelsAProgramWhoseOutputHasNowhereToGo() throws IOException {
-        head.on("POST /work/12/logs", page("1.log", new byte[] {'y'}, false));
+        head.on("GET /work/12", Answer.ok(Works.reservation()));
+        head.onStreams(new byte[] {'y'}, new byte[0]);
         OutputStream closed = OutputStream.nullOutputStream();
         closed.close();
 
         assertThat(ducc(closed, "run", "yes")).isEqualTo(Exit.RUN_FAILED);
         assertThat(head.calls("DELETE /work/12")).hasSize(1);
+    }
+
+    @Test
+    void outputThatIsCutFailsARunWhoseProgramSucceeded() {
+        head.on("GET /work/12", exited(0, "code=0"));
+        head.on("GET /work/12/stdout", Answer.problem(409, "node n1 is down"));
+
+        ducc("run", "true").assertFailed(Exit.RUN_FAILED, "stdout was cut: node n1 is down");
     }
 
     @Test

@@ -86,7 +86,8 @@ final class Http {
                     "Idempotency-Key", request.idempotencyKey().toString());
         }
         if (body != null) {
-            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setRequestProperty(
+                    "Content-Type", request.body() instanceof byte[] ? "application/octet-stream" : "application/json");
             connection.setDoOutput(true);
         }
         try {
@@ -112,7 +113,9 @@ final class Http {
     }
 
     private static byte[] encode(Object body) {
-        byte[] bytes = body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body);
+        byte[] bytes = body instanceof byte[] raw
+                ? raw
+                : body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body);
         // The head may hang up on a larger request before all is sent, and its refusal would then be lost.
         if (bytes.length > RequestLimits.MAX_BODY_BYTES) {
             throw new Refusal(

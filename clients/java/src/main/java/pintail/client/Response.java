@@ -29,7 +29,7 @@ public record Response(int status, ByteBuffer bytes, String link, Duration retry
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole of its array.
-    private byte[] array() {
+    byte[] array() {
         return bytes.array();
     }
 

@@ -16,6 +16,8 @@ import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.files.OutputChunk;
+import pintail.protocol.files.OutputStreamName;
 import pintail.protocol.files.ResultsPage;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -156,14 +158,18 @@ public record WorkApi(Api api) {
                 .asRecord(LogPage.class);
     }
 
-    public InputChunk.Taken input(WorkId id, InputChunk chunk) {
-        ObjectNode body = JsonNodeFactory.instance
-                .objectNode()
-                .put("offset", chunk.offset())
-                .put("base64", chunk.base64())
-                .put("last", chunk.last());
-        return api.send(Request.post("/work/" + id + "/input", body).throughNode())
-                .asRecord(InputChunk.Taken.class);
+    public InputChunk.Taken input(WorkId id, long offset, byte[] bytes, boolean last) {
+        Request request = Request.post("/work/" + id + "/stdin", bytes)
+                .with("offset", offset)
+                .with("last", last);
+        return api.send(request.throughNode()).asRecord(InputChunk.Taken.class);
+    }
+
+    /** Waits a few seconds for bytes from {@code offset} on. Those before it cannot be read again. */
+    public OutputChunk output(WorkId id, OutputStreamName stream, long offset) {
+        Response answer = api.send(
+                Request.get("/work/" + id + "/" + stream).with("offset", offset).throughNode());
+        return new OutputChunk(answer.array(), answer.status() == 204);
     }
 
     private static List<WorkView> page(Response answer) {

@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.Trust;
+import pintail.protocol.node.CarriesBytes;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
@@ -40,6 +41,9 @@ public final class BrokerLink implements ShareLink {
     public static final String REVOKED = "the credential has been revoked";
 
     public static final String FOREIGN = "the credential is not one of this cluster's";
+
+    /** Present if a message has bytes behind its JSON. */
+    private static final String JSON_LENGTH = "json_length";
 
     private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
             + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";
@@ -169,6 +173,10 @@ public final class BrokerLink implements ShareLink {
                 BytesMessage envelope = sending.createBytesMessage();
                 Envelopes.label(envelope, cluster, epoch);
                 envelope.writeBytes(json);
+                if (message instanceof CarriesBytes carrier && carrier.bytes().length > 0) {
+                    envelope.setIntProperty(JSON_LENGTH, json.length);
+                    envelope.writeBytes(carrier.bytes());
+                }
                 producer.send(new ActiveMQQueue(to.queue()), envelope);
             }
         } catch (JMSException lost) {
@@ -220,10 +228,18 @@ public final class BrokerLink implements ShareLink {
         if (sender.equals(Identity.HEAD) && sentIn < newestEpoch.accumulateAndGet(sentIn, Math::max)) {
             return Optional.empty();
         }
-        byte[] json = new byte[Math.toIntExact(bytes.getBodyLength())];
+        int length = Math.toIntExact(bytes.getBodyLength());
+        byte[] json = new byte
+                [bytes.propertyExists(JSON_LENGTH) ? Math.min(length, bytes.getIntProperty(JSON_LENGTH)) : length];
         bytes.readBytes(json);
         LOG.trace("Received {} of {} bytes from {}", type.getSimpleName(), json.length, sender);
-        return Optional.of(new Received<>(sender, sentIn, Json.MAPPER.readValue(json, type)));
+        T message = Json.MAPPER.readValue(json, type);
+        if (json.length < length && message instanceof CarriesBytes carrier) {
+            byte[] carried = new byte[length - json.length];
+            bytes.readBytes(carried);
+            message = type.cast(carrier.withBytes(carried));
+        }
+        return Optional.of(new Received<>(sender, sentIn, message));
     }
 
     @Override

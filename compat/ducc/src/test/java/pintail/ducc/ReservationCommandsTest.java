@@ -1,5 +1,6 @@
 package pintail.ducc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -9,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import pintail.cli.StandInHead.Answer;
 import pintail.client.Works;
 import pintail.protocol.Json;
-import pintail.protocol.files.InputChunk;
 import pintail.protocol.work.Completion;
 
 class ReservationCommandsTest extends DuccTestBase {
@@ -24,8 +24,7 @@ class ReservationCommandsTest extends DuccTestBase {
                         .ended(Completion.ProgramExit, "code=3")
                         .with("exit_code", 3)));
         head.on("DELETE /work/12", Answer.ok(Works.reservation()));
-        head.on("POST /work/12/logs", log("12-POP-n1-7.err.log", "oops", "12-POP-n1-7.log", "fine\n"));
-        head.on("POST /work/12/input", Answer.ok(new InputChunk.Taken(0, true)));
+        head.onStreams("fine\n".getBytes(UTF_8), "oops".getBytes(UTF_8));
     }
 
     @Test

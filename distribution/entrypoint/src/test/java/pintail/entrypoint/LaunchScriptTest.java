@@ -27,8 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
 import pintail.client.Works;
-import pintail.protocol.files.InputChunk;
-import pintail.protocol.files.LogPage;
 import pintail.protocol.work.Completion;
 
 /** The real {@code bin/ducc} and a JVM of its own, in an installation whose jar points at this build's classes. */
@@ -116,8 +114,7 @@ class LaunchScriptTest extends CommandTestBase {
     void aSignalCancelsRun() throws Exception {
         Answer cancelled = Answer.ok(Works.reservation().ended(Completion.CanceledByUser, "interrupted"));
         head.on("DELETE /work/12", cancelled);
-        head.on("POST /work/12/logs", Answer.ok(new LogPage(List.of(), false)));
-        head.on("POST /work/12/input", Answer.ok(new InputChunk.Taken(0, true)));
+        head.onStreams(new byte[0], new byte[0]);
         head.on(
                 "GET /work/12",
                 call -> head.calls("DELETE /work/12").isEmpty() ? Answer.ok(Works.reservation()) : cancelled);

@@ -17,11 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.uima.DriverLogs;
+import pintail.logfolder.LogGap;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.LogPage;
 
-/** Reads what is new in a folder's logs. */
+/** Reads what is new in a folder's logs. An offset counts all of a process's output, also what its log has dropped. */
 final class LogPager {
     /** 2M in base64. */
     private static final int PAGE_BYTES = 3 << 19;
@@ -44,25 +45,60 @@ final class LogPager {
             Path log = folder.path().resolve(name);
             Long known = query.offsets().get(name);
             try (FileChannel file = FileChannel.open(log, StandardOpenOption.READ, NOFOLLOW_LINKS)) {
+                LogGap gap = LogGap.find(file).orElse(null);
                 long offset = known != null
                         ? Math.max(0, known)
                         : query.tail() == null
                                 ? 0
-                                : startOfTail(file, (int) Math.min(query.tail(), TAILS_BYTES / unseen));
-                long unread = Math.max(0, file.size() - offset);
-                byte[] bytes =
-                        Channels.newInputStream(file.position(offset)).readNBytes((int) Math.min(bytesLeft, unread));
-                if (bytes.length > 0 || (known == null && offset > 0)) {
-                    chunks.add(new LogPage.Chunk(
-                            name, Base64.getEncoder().encodeToString(bytes), offset, offset + bytes.length));
+                                : startOfTail(file, gap, (int) Math.min(query.tail(), TAILS_BYTES / unseen));
+                long shift = gap == null ? 0 : gap.shift();
+                long end = file.size() + shift;
+                if (known == null && offset > 0 && offset == end) {
+                    chunks.add(chunk(name, new byte[0], offset, offset));
                 }
-                if (unread > bytesLeft) {
-                    return new LogPage(chunks, true);
+                while (offset < end) {
+                    if (bytesLeft <= 0) {
+                        return new LogPage(chunks, true);
+                    }
+                    byte[] bytes;
+                    long next;
+                    if (gap != null && offset >= gap.start() && offset < gap.end()) {
+                        // A reader that is following has missed only what it had not read yet.
+                        bytes = new LogGap(offset, gap.end() - offset).marker();
+                        next = gap.end();
+                    } else {
+                        bytes = gap != null && offset < gap.start()
+                                ? read(file, offset, Math.min(bytesLeft, gap.start() - offset))
+                                : read(file, offset - shift, Math.min(bytesLeft, end - offset));
+                        next = offset + bytes.length;
+                    }
+                    if (bytes.length == 0) {
+                        break;
+                    }
+                    chunks.add(chunk(name, bytes, offset, next));
+                    bytesLeft -= bytes.length;
+                    offset = next;
                 }
-                bytesLeft -= bytes.length;
             }
         }
         return new LogPage(chunks, false);
+    }
+
+    private static LogPage.Chunk chunk(String name, byte[] bytes, long start, long end) {
+        return new LogPage.Chunk(name, Base64.getEncoder().encodeToString(bytes), start, end);
+    }
+
+    private static byte[] read(FileChannel file, long position, long most) throws IOException {
+        return Channels.newInputStream(file.position(position)).readNBytes((int) most);
+    }
+
+    /** As an offset in the output. A tail that begins in the marker begins with all of it. */
+    private static long startOfTail(FileChannel file, @Nullable LogGap gap, int most) throws IOException {
+        long position = startOfTail(file, most);
+        if (gap == null || position <= gap.start()) {
+            return position;
+        }
+        return position + gap.shift() < gap.end() ? gap.start() : position + gap.shift();
     }
 
     /** The first start of a line in the last {@code most} bytes, or else of a character. */
@@ -71,7 +107,7 @@ final class LogPager {
         if (before < 0) {
             return 0;
         }
-        byte[] bytes = Channels.newInputStream(file.position(before)).readNBytes(most + 1);
+        byte[] bytes = read(file, before, most + 1L);
         return before
                 + IntStream.range(1, bytes.length)
                         .filter(at -> bytes[at - 1] == '\n')

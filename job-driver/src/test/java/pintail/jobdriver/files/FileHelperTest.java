@@ -1,17 +1,20 @@
 package pintail.jobdriver.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,6 +23,7 @@ import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.source.FolderStorage;
+import pintail.logfolder.BoundedLog;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogPage;
@@ -84,6 +88,31 @@ class FileHelperTest {
         LogPage second = logs(Map.of("1.log", first.chunks().get(0).end(), "2.log", 2L));
         assertThat(second.more()).isFalse();
         assertThat(second.chunks()).hasSize(2).endsWith(new LogPage.Chunk("2.log", "bGxv", 2, 5));
+    }
+
+    @Test
+    void aLogThatDropsItsMiddleIsFollowedWithNothingRepeated() throws IOException {
+        String output = IntStream.range(0, 3000).mapToObj(line -> line + "\n").collect(Collectors.joining());
+        try (BoundedLog log = BoundedLog.open(Path.of(folder.path(), "1.log"), 0077, 4096)) {
+            for (int at = 0; at < 12_000; at += 1000) {
+                log.write(output.getBytes(UTF_8), at, 1000);
+                LogPage page = logs(Map.of("1.log", (long) at));
+                assertThat(text(page)).isEqualTo(output.substring(at, at + 1000));
+                assertThat(page.chunks().get(page.chunks().size() - 1).end()).isEqualTo(at + 1000);
+            }
+        }
+        assertThat(text(logs(Map.of()))).isEqualTo(Files.readString(Path.of(folder.path(), "1.log")));
+        LogPage late = logs(Map.of("1.log", 5000L));
+        int resumed = (int) late.chunks().get(0).end();
+        assertThat(text(late))
+                .startsWith("\nducc: " + (resumed - 5000) + " bytes were dropped")
+                .endsWith(")\n" + output.substring(resumed, 12_000));
+    }
+
+    private static String text(LogPage page) {
+        return page.chunks().stream()
+                .map(chunk -> new String(Base64.getDecoder().decode(chunk.base64()), UTF_8))
+                .collect(Collectors.joining());
     }
 
     private LogPage logs(Map<String, Long> offsets) throws IOException {

@@ -39,6 +39,13 @@ public final class AgentRequests {
 
     public <T> CompletableFuture<T> ask(
             NodeName node, Function<UUID, ToAgent> request, Class<T> answerType, Duration timeout) {
+        return exchange(node, request, answerType, timeout)
+                .thenApply(reply -> Json.MAPPER.treeToValue(reply.answer(), answerType));
+    }
+
+    /** The whole reply, which has an answer. */
+    CompletableFuture<AgentReply> exchange(
+            NodeName node, Function<UUID, ToAgent> request, Class<?> answerType, Duration timeout) {
         UUID id = UUID.randomUUID();
         CompletableFuture<AgentReply> reply = new CompletableFuture<>();
         pending.put(id, new Pending(node, reply));
@@ -56,7 +63,7 @@ public final class AgentRequests {
             if (answered.answer() == null || answered.error() != null) {
                 throw Refusal.conflict(requireNonNullElse(answered.error(), "node " + node + " gave no answer"));
             }
-            return Json.MAPPER.treeToValue(answered.answer(), answerType);
+            return answered;
         });
     }
 

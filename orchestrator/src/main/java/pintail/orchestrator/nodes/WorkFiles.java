@@ -1,5 +1,7 @@
 package pintail.orchestrator.nodes;
 
+import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -8,12 +10,15 @@ import java.util.function.Function;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.files.OutputChunk;
+import pintail.protocol.files.OutputStreamName;
 import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.files.TimingsPage;
@@ -23,20 +28,26 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkFolder;
+import pintail.resourcemanager.view.SchedulerNode;
+import tools.jackson.databind.node.BooleanNode;
 
 /**
- * Reads a work's logs and results, and feeds its stdin, through an agent, because the head never opens a user's path.
+ * Reads a work's logs, results and output, and feeds its stdin, through an agent, because the head never opens a user's path.
  */
 public final class WorkFiles {
-    private static final int MAX_INPUT_CHUNK_BYTES = 512 * 1024;
+    /** An agent waits for a few seconds itself. A request that died with an agent is repeated after this. */
+    private static final Duration STREAM_TIMEOUT = Duration.ofSeconds(15);
+
     private static final int MAX_TIMING_ROUNDS = 100;
 
     private final PublishedMap map;
+    private final WorkCatalog catalog;
     private final FolderReaders readers;
     private final AgentRequests agents;
 
     public WorkFiles(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
         this.map = map;
+        this.catalog = catalog;
         this.readers = new FolderReaders(map, catalog, agents);
         this.agents = agents;
     }
@@ -128,20 +139,57 @@ public final class WorkFiles {
     }
 
     public CompletableFuture<InputChunk.Taken> input(Caller caller, Work work, InputChunk chunk) {
-        caller.requireOwner(work, "type into");
-        if (!work.workload().attached()) {
-            throw Refusal.conflict(work.title() + " is not attached to a terminal");
+        requireAttached(caller, work, "type into");
+        if (chunk.base64() == null || chunk.base64().length() > InputChunk.MAX_BYTES) {
+            throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(InputChunk.MAX_BYTES) + " long");
         }
-        if (chunk.base64() == null || chunk.base64().length() > MAX_INPUT_CHUNK_BYTES) {
-            throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(MAX_INPUT_CHUNK_BYTES) + " long");
+        try {
+            return input(caller, work, chunk.offset(), Base64.getDecoder().decode(chunk.base64()), chunk.last());
+        } catch (IllegalArgumentException malformed) {
+            throw Refusal.invalid("the input is not base64");
         }
+    }
+
+    public CompletableFuture<InputChunk.Taken> input(
+            Caller caller, Work work, long offset, byte[] bytes, boolean last) {
+        requireAttached(caller, work, "type into");
         // A launch that fails is tried on another node, and must not take input with it.
         return map.processesOf(work.id()).stream()
                 .filter(process -> process.live() && process.observed().pid() != null)
                 .findFirst()
                 .map(process -> agents.ask(
-                        process.node(), id -> new ToAgent.Input(id, process.id(), chunk), InputChunk.Taken.class))
-                .orElseGet(
-                        () -> CompletableFuture.completedFuture(new InputChunk.Taken(chunk.offset(), !work.active())));
+                        process.node(),
+                        id -> new ToAgent.Input(id, process.id(), offset, last, bytes),
+                        InputChunk.Taken.class,
+                        STREAM_TIMEOUT))
+                .orElseGet(() -> CompletableFuture.completedFuture(new InputChunk.Taken(offset, !work.active())));
+    }
+
+    /** Gives up the bytes before {@code offset}, which lets the program write more. So only the owner may read. */
+    public CompletableFuture<OutputChunk> output(Caller caller, Work work, OutputStreamName stream, long offset) {
+        requireAttached(caller, work, "take the output of");
+        WorkProcess started = catalog.processesOf(work.id()).stream()
+                .filter(process -> process.observed().pid() != null)
+                .findFirst()
+                .orElse(null);
+        if (started == null) {
+            return CompletableFuture.completedFuture(work.completed() ? OutputChunk.END : OutputChunk.NONE_YET);
+        }
+        if (map.find(started.node()).filter(SchedulerNode::up).isEmpty()) {
+            throw Refusal.conflict("node " + started.node() + " is down");
+        }
+        return agents.exchange(
+                        started.node(),
+                        id -> new ToAgent.Output(id, started.id(), stream, offset),
+                        OutputChunk.class,
+                        STREAM_TIMEOUT)
+                .thenApply(reply -> new OutputChunk(reply.bytes(), BooleanNode.TRUE.equals(reply.answer())));
+    }
+
+    private static void requireAttached(Caller caller, Work work, String action) {
+        caller.requireOwner(work, action);
+        if (!work.workload().attached()) {
+            throw Refusal.conflict(work.title() + " is not attached to a terminal");
+        }
     }
 }

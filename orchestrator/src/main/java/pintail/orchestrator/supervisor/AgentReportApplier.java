@@ -163,7 +163,7 @@ public final class AgentReportApplier {
                 || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
             failurePolicy.ended(map, process);
         } else {
-            accounting.end(map, work.id(), programOutcome(work, process, end));
+            accounting.end(map, work.id(), programOutcome(process, end));
         }
         if (map.endedCountOf(work.id()) > MAX_ENDED_PROCESSES) {
             map.processesOf(work.id()).stream()
@@ -174,10 +174,7 @@ public final class AgentReportApplier {
         }
     }
 
-    private static WorkOutcome programOutcome(Work work, WorkProcess process, ShareStatus.End end) {
-        if (end.cause() == ShareStatus.Cause.EXCESS_LOG && work.workload().attached()) {
-            return WorkOutcome.of(Completion.CanceledBySystem, "its output was cut, since it was " + end.detail());
-        }
+    private static WorkOutcome programOutcome(WorkProcess process, ShareStatus.End end) {
         return switch (end.cause()) {
             case EXITED ->
                 new WorkOutcome(

@@ -72,12 +72,6 @@ public final class FailurePolicy {
         boolean driver = process.role() == Role.DRIVER;
         FailureHistory history = work.status().failures();
         ShareStatus.End end = process.observed().end();
-        if (end != null && end.cause() == ShareStatus.Cause.EXCESS_LOG) {
-            // Each successor would write as much again.
-            String why = "process " + process.id().number() + " was " + end.detail();
-            accounting.end(map, work.id(), WorkOutcome.of(Completion.ProcessFailure, why));
-            return;
-        }
         if (end != null && end.cause() == ShareStatus.Cause.RUNNER_LOST && !process.crashed()) {
             runnerLost(map, work, process, end);
             return;

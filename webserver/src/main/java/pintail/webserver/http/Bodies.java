@@ -2,8 +2,11 @@ package pintail.webserver.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Locale;
 import pintail.protocol.Json;
 import pintail.protocol.api.RequestLimits;
 import pintail.protocol.options.Options;
@@ -50,6 +53,21 @@ public final class Bodies {
                     malformed.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
             throw Refusal.invalid("malformed JSON" + place + ": " + Texts.oneLine(cause));
         }
+    }
+
+    /** A body that is not JSON. */
+    public static byte[] bytes(HttpServletRequest request, int most) throws IOException {
+        // The server has taken such a body for parameters.
+        if (String.valueOf(request.getContentType()).toLowerCase(Locale.ROOT).contains("form-")) {
+            throw Refusal.invalid("send the bytes with Content-Type: application/octet-stream");
+        }
+        long stated = request.getContentLengthLong();
+        byte[] bytes = new byte[(int) (stated < 0 || stated > most ? most + 1 : stated)];
+        int length = request.getInputStream().readNBytes(bytes, 0, bytes.length);
+        if (length > most) {
+            throw new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(most));
+        }
+        return length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
     }
 
     /** JSON can escape half of a surrogate pair, which no file name, argument or variable can hold. */

@@ -127,8 +127,10 @@ final class ApiDescription implements OpenApiCustomizer {
         }
         Takes body = handler.getAnnotation(Takes.class);
         if (body != null) {
-            route.operation.requestBody(new RequestBody()
-                    .content(content(MediaType.APPLICATION_JSON_VALUE, schemas.request(body.value()))));
+            String mediaType = body.value() == byte[].class
+                    ? MediaType.APPLICATION_OCTET_STREAM_VALUE
+                    : MediaType.APPLICATION_JSON_VALUE;
+            route.operation.requestBody(new RequestBody().content(content(mediaType, schemas.request(body.value()))));
         }
         // The routes outside the prefix are Myriad's.
         String tag = route.path.startsWith(PREFIX)

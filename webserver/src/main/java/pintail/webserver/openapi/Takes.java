@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 
 /**
  * The type of a route's JSON body, for the OpenAPI document. A route reads its body itself, from a stream, so its
- * signature does not show the type. {@code Map} stands for any object.
+ * signature does not show the type. {@code Map} stands for any object, and {@code byte[]} for bytes that are not JSON.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

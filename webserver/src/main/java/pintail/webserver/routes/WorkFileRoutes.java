@@ -3,6 +3,7 @@ package pintail.webserver.routes;
 import static java.util.Objects.requireNonNullElse;
 
 import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -29,6 +31,7 @@ import pintail.protocol.api.LogsRequest;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.files.OutputStreamName;
 import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.text.Refusal;
@@ -39,7 +42,7 @@ import pintail.webserver.http.WellFormedStrings;
 import pintail.webserver.openapi.Answers;
 import pintail.webserver.openapi.Takes;
 
-/** Routes for a work's results, logs and stdin. */
+/** Routes for a work's results, logs and standard streams. */
 @RestController
 @RequestMapping("/api/v1/work/{id}")
 public class WorkFileRoutes {
@@ -136,5 +139,56 @@ public class WorkFileRoutes {
     CompletableFuture<InputChunk.Taken> input(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body) throws IOException {
         return files.input(caller, catalog.named(id, caller.user()), Bodies.read(body, InputChunk.class));
+    }
+
+    @PostMapping("/stdin")
+    @Operation(operationId = "writeStdin", summary = "Feeds the body's bytes to an attached program's stdin")
+    @Takes(byte[].class)
+    CompletableFuture<InputChunk.Taken> stdin(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") long offset,
+            @RequestParam(defaultValue = "false") boolean last,
+            HttpServletRequest request)
+            throws IOException {
+        Work work = catalog.named(id, caller.user());
+        return files.input(caller, work, offset, Bodies.bytes(request, InputChunk.MAX_BYTES), last);
+    }
+
+    @GetMapping("/stdout")
+    @Operation(operationId = "readStdout", summary = "Takes an attached program's stdout from an offset on")
+    @Answers(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE, type = byte[].class)
+    @Answers(status = HttpStatus.NO_CONTENT)
+    CompletableFuture<ResponseEntity<byte[]>> stdout(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") long offset) {
+        return output(caller, id, OutputStreamName.STDOUT, offset);
+    }
+
+    @GetMapping("/stderr")
+    @Operation(operationId = "readStderr", summary = "Takes an attached program's stderr from an offset on")
+    @Answers(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE, type = byte[].class)
+    @Answers(status = HttpStatus.NO_CONTENT)
+    CompletableFuture<ResponseEntity<byte[]>> stderr(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") long offset) {
+        return output(caller, id, OutputStreamName.STDERR, offset);
+    }
+
+    private CompletableFuture<ResponseEntity<byte[]>> output(
+            Caller caller, String id, OutputStreamName stream, long offset) {
+        if (offset < 0) {
+            throw Refusal.invalid("offset must be at least 0");
+        }
+        Work work = catalog.named(id, caller.user());
+        watchdog.notePolled(caller.user(), work);
+        return files.output(caller, work, stream, offset)
+                .thenApply(chunk -> chunk.ended()
+                        ? ResponseEntity.noContent().build()
+                        : ResponseEntity.ok()
+                                .contentType(MediaType.APPLICATION_OCTET_STREAM)
+                                .body(chunk.bytes()));
     }
 }

@@ -13,6 +13,9 @@ public record LogPage(List<Chunk> chunks, boolean more) {
         requireNonNull(chunks, "chunks is missing");
     }
 
-    /** The file's bytes from {@code start} to {@code end}, which is the offset to ask for next. */
+    /**
+     * The output from {@code start} to {@code end}, which is the offset to ask for next. Where the log has dropped that
+     * part, the bytes are a line that says so.
+     */
     public record Chunk(String file, String base64, long start, long end) {}
 }

@@ -43,7 +43,7 @@ public record ShareStatus(
         /** By itself, or by a signal that the agent did not send. */
         EXITED,
         OUT_OF_MEMORY,
-        /** Its log grew past {@link Launch.Limits#logBytes}. */
+        /** Only in what 0.1.0 stored or started: it was killed because its log grew past the limit. */
         EXCESS_LOG,
         /** An attached program has exited, but some of its input or output was lost on the way. */
         STREAM_CUT,

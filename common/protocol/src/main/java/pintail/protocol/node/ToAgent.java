@@ -1,5 +1,8 @@
 package pintail.protocol.node;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -14,6 +17,7 @@ import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.OutputStreamName;
 
 /** Messages from the head to one agent. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -51,7 +55,26 @@ public sealed interface ToAgent {
 
     /** Answered with an {@link AgentReply} that holds an {@link InputChunk.Taken}. */
     @JsonTypeName("input")
-    record Input(UUID request, ShareId share, InputChunk chunk) implements ToAgent {}
+    @SuppressWarnings("ArrayRecordComponent")
+    record Input(
+            UUID request,
+            ShareId share,
+            long offset,
+            boolean last,
+            @JsonIgnore byte[] bytes) implements ToAgent, CarriesBytes {
+        public Input {
+            bytes = requireNonNullElse(bytes, new byte[0]);
+        }
+
+        @Override
+        public Input withBytes(byte[] carried) {
+            return new Input(request, share, offset, last, carried);
+        }
+    }
+
+    /** Answered with an {@link AgentReply} that holds an {@link OutputChunk}'s bytes, and as its answer whether that is the end. */
+    @JsonTypeName("output")
+    record Output(UUID request, ShareId share, OutputStreamName stream, long offset) implements ToAgent {}
 
     /** Answered with an {@link AgentReply} that holds a {@link NodeDiagnostics.Report}. */
     @JsonTypeName("checkup")
