@@ -1,8 +1,8 @@
 package pintail.jobdriver.files;
 
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,16 +18,12 @@ import pintail.protocol.files.PackedResults;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.files.TimingsPage;
 
-/** Pages through results in item order. It keeps the indexes of the latest journals between queries. */
+/** Pages through results in item order. It keeps what it knows of the latest journal between queries. */
 final class ResultsPager {
-    private static final int KEPT_JOURNALS = 16;
     private static final Duration MAX_TIMINGS_TIME = Duration.ofMillis(250);
 
-    /** Leaves room in the heap for the largest job beside them. */
-    private static final long KEPT_RESULTS = 2_000_000;
-
-    /** The least recently used comes first. */
-    private final Map<LogFolder, JournalReader> kept = new LinkedHashMap<>();
+    /** The runner's jobs may need the memory more, and the reader can be made again from the journal's index. */
+    private SoftReference<@Nullable JournalReader> kept = new SoftReference<>(null);
 
     /** They go with the summary, which a reader replaces when a new driver has sealed the journal. */
     private final Map<JournalSummary, ComponentTimings> timings = new WeakHashMap<>();
@@ -85,10 +81,10 @@ final class ResultsPager {
 
     /** Damage that shows only when a result is fetched has the journal scanned afresh, which passes over it. */
     private <T> T read(LogFolder folder, Query<T> query) throws IOException {
-        JournalReader known = kept.remove(folder);
-        evictOldest();
+        JournalReader known = kept.get();
         try {
-            return readWith(known != null ? known : JournalReader.indexed(folder), query);
+            return readWith(
+                    known != null && known.folder().equals(folder) ? known : JournalReader.indexed(folder), query);
         } catch (DamageException hidden) {
             return readWith(new JournalReader(folder), query);
         }
@@ -96,21 +92,12 @@ final class ResultsPager {
 
     /** The reader is kept only after a success, since a failure leaves it of no use. */
     private <T> T readWith(JournalReader journal, Query<T> query) throws IOException {
+        kept.clear();
         try (journal) {
             journal.refresh();
             T answer = query.answer(journal);
-            kept.put(journal.folder(), journal);
+            kept = new SoftReference<>(journal);
             return answer;
-        }
-    }
-
-    private void evictOldest() {
-        while (kept.size() >= KEPT_JOURNALS
-                || kept.values().stream()
-                                .mapToLong(journal -> journal.summary().results())
-                                .sum()
-                        > KEPT_RESULTS) {
-            kept.remove(kept.keySet().iterator().next());
         }
     }
 }
