@@ -82,7 +82,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         ServiceController services =
                 ServicesManager.start(map, orchestrator.work(), database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, stateDir.signer(), broker.access(), clock);
-        Revocations.start(credentials, messenger, map.published(), map.maintenance());
+        Revocations.start(credentials, messenger, external != null, map.published(), map.maintenance());
         HeadBroker.DeferredOpen opening = broker.openTo(map.published());
         UsageLedger usage = shutdownStack.push(UsageLedger.start(database, map, settings, clock));
         HistoryPruner.start(database, orchestrator.summaries(), map, settings, clock);

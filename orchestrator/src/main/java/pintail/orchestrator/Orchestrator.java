@@ -174,12 +174,13 @@ public final class Orchestrator implements AutoCloseable {
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "report-router", router::tick);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "unwatched-work", watchdog::tick);
-        maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
-        maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
-        maintenance.every(Schedules.TICK, "schedules", schedules::tick);
-        maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
-        maintenance.every(Duration.ofSeconds(1), "publication-pruning", deadlines::prunePublication);
-        maintenance.every(Throughputs.SAMPLING, "progress-sampling", throughputs::sample);
+        QueueReaper reaper = new QueueReaper(broker.queues(), published);
+maintenance.whenDue(Duration.ofSeconds(1), "mq-reaper", reaper::isDue, reaper::reap);
+        maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
+        maintenance.everyWithoutBlocking(Schedules.TICK, "schedules", schedules::tick);
+        maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
+        maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "publication-pruning", deadlines::prunePublication);
+        maintenance.everyWithoutBlocking(Throughputs.SAMPLING, "progress-sampling", throughputs::sample);
         maintenance.every(Throughputs.SAVING, "progress-saving", throughputs::saveSome);
     }
 

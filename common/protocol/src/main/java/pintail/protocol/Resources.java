@@ -14,12 +14,27 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.annotation.JsonSerialize;
 
 /**
  * A vector of resource amounts by name: memory and disk in bytes, cpus in thousandths, others as counts. A missing
  * resource is 0.
  */
+@JsonSerialize(using = Resources.Writer.class)
 public record Resources(@JsonValue SortedMap<String, Long> amounts) {
+    /** Jackson would look for the map's serializer anew each time, which costs more than writing a whole share. */
+    static final class Writer extends ValueSerializer<Resources> {
+        @Override
+        public void serialize(Resources resources, JsonGenerator json, SerializationContext context) {
+            json.writeStartObject();
+            resources.amounts.forEach((name, amount) -> json.writeNumberProperty(name, amount.longValue()));
+            json.writeEndObject();
+        }
+    }
+
     public static final String MEMORY = "memory";
     public static final String CPUS = "cpus";
     public static final String GPUS = "gpus";

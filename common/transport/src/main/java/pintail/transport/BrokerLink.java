@@ -73,7 +73,7 @@ public final class BrokerLink implements ShareLink {
                 access,
                 epoch,
                 "vm://" + brokerName + "?create=false&async=false&jms.optimizeAcknowledge=true&jms.dispatchAsync=false"
-                        + "&jms.optimizedAckScheduledAckInterval=250");
+                        + "&jms.optimizedAckScheduledAckInterval=2000");
     }
 
     /**

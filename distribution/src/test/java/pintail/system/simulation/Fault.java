@@ -25,7 +25,9 @@ enum Fault {
     BROKEN_NODE,
     PROCESS_KILL,
     PROCESS_PAUSE,
-    PROCESS_HANG;
+    PROCESS_HANG,
+    RUNNER_KILL,
+    RUNNER_PAUSE;
 
     /** Whether it may cost work a share. */
     boolean losesShares() {
@@ -34,6 +36,10 @@ enum Fault {
 
     boolean killsProcesses() {
         return this == PROCESS_KILL || this == PROCESS_PAUSE || this == PROCESS_HANG;
+    }
+
+    boolean losesRunners() {
+        return this == RUNNER_KILL || this == RUNNER_PAUSE;
     }
 
     void strike(Cluster cluster) {
@@ -64,6 +70,8 @@ enum Fault {
             case PROCESS_KILL -> victim.ifPresent(share -> share.exit(137));
             case PROCESS_PAUSE -> victim.ifPresent(share -> share.life.pause(duration));
             case PROCESS_HANG -> victim.ifPresent(share -> share.life.pause(Integer.MAX_VALUE));
+            case RUNNER_KILL -> victim.ifPresent(share -> share.runner.kill());
+            case RUNNER_PAUSE -> victim.ifPresent(share -> share.runner.pause(duration));
         }
     }
 

@@ -77,7 +77,7 @@ public final class FlexController {
         FlexController controller = new FlexController(frameworks, plugin, services, map, work, authenticator);
         authenticator.withholdFrom(controller::runsAs);
         services.checkBeforeEnabling(controller::requireTrusted);
-        map.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::requestPoll);
+        map.maintenance().everyWithoutBlocking(YarnPoller.INTERVAL, "yarn", controller.poller::requestPoll);
         return controller;
     }
 

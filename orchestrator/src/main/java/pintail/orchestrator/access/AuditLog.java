@@ -71,8 +71,15 @@ public final class AuditLog implements Caller.Auditor {
 
     public static AuditLog start(Database database, Maintenance maintenance, Settings settings, InstantSource clock) {
         AuditLog audit = new AuditLog(database, settings, clock);
-        maintenance.every(Duration.ofSeconds(5), "audit", audit::tidy);
+        maintenance.every(Duration.ofSeconds(5), "audit", audit::saveRepeats);
+        maintenance.every(Duration.ofMinutes(1), "audit-pruning", audit::tidy);
         return audit;
+    }
+
+    private synchronized void saveRepeats() {
+        if (!unsaved.isEmpty()) {
+            tidy();
+        }
     }
 
     @Override

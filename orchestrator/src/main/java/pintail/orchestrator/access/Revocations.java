@@ -6,6 +6,7 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -23,17 +24,30 @@ import pintail.transport.broker.ToBroker;
  * or were lost with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
  */
 public final class Revocations {
+    private static final int TICKS_BETWEEN_REPEATS = 15;
+
     private final NavigableMap<ShareId, Role> voidShares = new ConcurrentSkipListMap<>();
     private final NodeCredentials credentials;
     private final Messenger broker;
+
+    private volatile @Nullable SortedMap<String, Long> announced;
+    private long ticks;
 
     private Revocations(NodeCredentials credentials, Messenger broker) {
         this.credentials = credentials;
         this.broker = broker;
     }
 
-    /** The broker admits no node and no job before this. It forgets when it restarts, so it is told again and again. */
-    public static void start(NodeCredentials credentials, Messenger broker, PublishedMap map, Maintenance maintenance) {
+    /**
+     * The broker admits no node and no job before this. An {@code external} one forgets when it restarts, so it is told
+     * again every second.
+     */
+    public static void start(
+            NodeCredentials credentials,
+            Messenger broker,
+            boolean external,
+            PublishedMap map,
+            Maintenance maintenance) {
         Revocations revocations = new Revocations(credentials, broker);
 
         map.subscribe(delta -> revocations.take(delta.processes(), delta.works()));
@@ -42,7 +56,8 @@ public final class Revocations {
             revocations.review(map);
             revocations.announce();
         });
-        maintenance.every(Duration.ofSeconds(1), "revocations", revocations::announce);
+        revocations.announce();
+maintenance.whenDue(Duration.ofSeconds(1), "revocations", () -> external || revocations.isDue(), revocations::announce);
     }
 
     private void review(PublishedMap map) {
@@ -65,10 +80,21 @@ public final class Revocations {
         return end != null && end.cause() == ShareStatus.Cause.LOST;
     }
 
-    private synchronized void announce() {
+    /** For the timer's thread. A repeat makes up for a lost announcement. */
+    private boolean isDue() {
+        return ticks++ % TICKS_BETWEEN_REPEATS == 0 || !current().equals(announced);
+    }
+
+    private SortedMap<String, Long> current() {
         SortedMap<String, Long> least = new TreeMap<>();
         credentials.minGenerations().forEach((node, generation) -> least.put(node.toString(), generation));
         voidShares.forEach((share, role) -> least.put(Identity.of(share, role).toString(), 1L));
+        return least;
+    }
+
+    private synchronized void announce() {
+        SortedMap<String, Long> least = current();
+        announced = broker.connected() ? least : null;
         broker.send(QueueAddress.BROKER, new ToBroker.Revocations(least));
     }
 }

@@ -25,7 +25,9 @@ import tools.jackson.core.JacksonException;
 final class StoreFile {
     /** With any other write delay H2 loses committed rows; the retention time bounds its file, and must not be 0. */
     private static final String H2_SETTINGS =
-            ";WRITE_DELAY=0;RETENTION_TIME=1000;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
+            ";WRITE_DELAY=0;RETENTION_TIME=1000;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0"
+                    // The default of 8 is fewer than the statements of one commit, so each would be parsed every time.
+                    + ";QUERY_CACHE_SIZE=64";
 
     private static final Pattern NO_SPACE = Pattern.compile("No space left on device|Disk quota exceeded");
     /** Rewriting a larger file could take longer than a stop is given. */

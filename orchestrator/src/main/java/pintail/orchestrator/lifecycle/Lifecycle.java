@@ -1,6 +1,7 @@
 package pintail.orchestrator.lifecycle;
 
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,6 +27,8 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
     private final Set<Pair<S, E>> rejected;
 
     /** Built when it first runs: the first one loads a thousand classes, which the head's start should not wait for. */
+    private final Map<Pair<S, E>, S> results = new HashMap<>();
+
     private @Nullable StateMachine<S, E> machine;
 
     private Lifecycle(Definition<S, E> definition) {
@@ -38,9 +41,13 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
         return initial;
     }
 
-    /** The state after {@code event}, by running the machine. */
+    /** The state after {@code event}, by running the machine. It has no memory, so each pair is run only once. */
     public synchronized S next(S state, E event) {
         checkNotRejected(state, event);
+        return results.computeIfAbsent(new Pair<>(state, event), pair -> run(state, event));
+    }
+
+    private S run(S state, E event) {
         if (machine == null) {
             machine = startMachine();
         }

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.OffsetDateTime;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
@@ -22,6 +24,7 @@ import pintail.protocol.text.Refusal;
 public final class HistoryPruner {
     private static final Logger LOG = LoggerFactory.getLogger(HistoryPruner.class);
     private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
     /** The writer may have to wait for one batch. */
     private static final int BATCH = 100;
 
@@ -34,6 +37,9 @@ public final class HistoryPruner {
     private final Duration longest;
     private final int most;
     private final InstantSource clock;
+
+    private final AtomicBoolean historyGrew = new AtomicBoolean();
+    private volatile Instant nextDue = Instant.MIN;
 
     private record Ended(WorkId id, Instant at) {}
 
@@ -57,16 +63,28 @@ public final class HistoryPruner {
             Database database, Summaries summaries, MapAccess map, Settings settings, InstantSource clock) {
         HistoryPruner pruner = new HistoryPruner(
                 database, summaries, id -> map.published().find(id).isPresent(), settings, clock);
-        map.maintenance().every(INTERVAL, "history-pruning", pruner::prune);
+        map.published().subscribe(delta -> {
+            if (!delta.removed().works().isEmpty()) {
+                pruner.historyGrew.set(true);
+            }
+        });
+        map.maintenance().whenDue(INTERVAL, "history-pruning", pruner::isDue, pruner::prune);
+    }
+
+    /** Work becomes due only by leaving the map or by ageing, so an idle head seldom has to ask the store. */
+    private boolean isDue() {
+        return historyGrew.getAndSet(false) || !clock.instant().isBefore(nextDue);
     }
 
     public void prune() {
+        nextDue = Instant.MIN;
         try {
             long excess =
                     database.read(() -> database.number("select count(*) from work where completed = true")) - most;
             for (int batch = 0; batch < BATCHES_IN_A_ROUND; batch++) {
                 List<Long> due = due(excess);
                 if (due.isEmpty()) {
+                    nextDue = clock.instant().plus(Collections.min(List.of(longest.dividedBy(10), MAX_PAUSE)));
                     return;
                 }
                 database.commit(() -> delete(due));

@@ -14,6 +14,9 @@ public final class QueueReaper {
 
     private static final int NODES_A_ROUND = 500;
 
+    /** With no job or instance published, only a straggler can have made a queue. */
+    private static final int ROUNDS_WITHOUT_JOBS = 30;
+
     private final QueueAdmin broker;
     private final PublishedMap map;
     private long rounds;
@@ -24,10 +27,13 @@ public final class QueueReaper {
     }
 
     /** Listing the queues takes time in proportion to their number, so a large cluster leaves out some rounds. */
+    public boolean isDue() {
+        boolean anyJob =
+                map.works().values().stream().anyMatch(work -> work.workload().wrapsProgram());
+        return rounds++ % (anyJob ? 1 + map.nodeCount() / NODES_A_ROUND : ROUNDS_WITHOUT_JOBS) == 0;
+    }
+
     public void reap() {
-        if (rounds++ % (1 + map.nodeCount() / NODES_A_ROUND) != 0) {
-            return;
-        }
         for (QueueAdmin.QueueStatus queue : broker.queues()) {
             QueueAddress address = new QueueAddress(queue.name());
             if (queue.consumers() == 0

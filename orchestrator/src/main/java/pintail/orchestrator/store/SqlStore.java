@@ -59,6 +59,8 @@ public final class SqlStore implements Store {
     /** A specification holds a whole environment, so it is written only when it changes. */
     private final Map<WorkId, WorkSpec> savedSpecs = new HashMap<>();
 
+    private long savedLastWorkId;
+
     /** A new cluster's store starts with the built-in classes and the default pool. */
     public SqlStore(Database database) {
         this.database = database;
@@ -108,9 +110,11 @@ public final class SqlStore implements Store {
     public void save(Delta changes, long lastWorkId, Runnable alongside) {
         database.commit(() -> {
             alongside.run();
-            sql.sql("update cluster set last_work_id = ? where last_work_id < ?")
-                    .params(lastWorkId, lastWorkId)
-                    .update();
+            if (lastWorkId != savedLastWorkId) {
+                sql.sql("update cluster set last_work_id = ? where last_work_id < ?")
+                        .params(lastWorkId, lastWorkId)
+                        .update();
+            }
             save(changes.works());
             if (changes.policy() != null) {
                 sql.sql("update policy set body = ?")
@@ -131,6 +135,7 @@ public final class SqlStore implements Store {
                             .param(node.value())
                             .update());
         });
+        savedLastWorkId = lastWorkId;
     }
 
     private void save(List<Work> works) {

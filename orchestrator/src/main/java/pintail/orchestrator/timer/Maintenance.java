@@ -1,12 +1,22 @@
 package pintail.orchestrator.timer;
 
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
+import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
 import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
@@ -16,12 +26,19 @@ import org.quartz.TriggerBuilder;
 import org.quartz.impl.DirectSchedulerFactory;
 import org.quartz.simpl.RAMJobStore;
 import org.quartz.simpl.SimpleThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.transport.Threads;
 
-/** Runs the head's periodic tasks on Quartz. */
+/** Runs the head's periodic tasks: on Quartz, or on a timer if they are frequent and never block. */
 public final class Maintenance implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
     private static final String TASK = "task";
 
+    private final Map<Duration, List<Runnable>> groups = new HashMap<>();
     private final Scheduler quartz;
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(1, Threads.named("ticks"));
+    private volatile boolean started;
     private volatile boolean serving;
 
     /** Quartz makes one of these for each run. */
@@ -51,6 +68,7 @@ public final class Maintenance implements AutoCloseable {
 
     /** No task runs before this. */
     public void start() {
+        started = true;
         try {
             quartz.start();
         } catch (SchedulerException failure) {
@@ -63,11 +81,71 @@ public final class Maintenance implements AutoCloseable {
         serving = true;
     }
 
-    /** For a task that counts how long others are silent, which says nothing of them while the head still starts. */
+    /**
+     * Like {@link #everyWithoutBlocking}, for a task that counts how long others are silent, which says nothing of them
+     * while the head still starts.
+     */
     public void everyWhileServing(Duration interval, String name, Runnable task) {
-        every(interval, name, () -> {
+        everyWithoutBlocking(interval, name, () -> {
             if (serving) {
                 task.run();
+            }
+        });
+    }
+
+    /**
+     * For a frequent task that never waits for the store, a file or an answer. Those of one interval run together on a
+     * plain timer, since firing a trigger costs more than such a task does.
+     */
+    public synchronized void everyWithoutBlocking(Duration interval, String name, Runnable task) {
+        groups.computeIfAbsent(interval, this::startGroup).add(() -> {
+            try {
+                task.run();
+            } catch (RuntimeException failure) {
+                LOG.error("The periodic task {} failed", name, failure);
+            }
+        });
+    }
+
+    private List<Runnable> startGroup(Duration interval) {
+        List<Runnable> tasks = new CopyOnWriteArrayList<>();
+        long millis = interval.toMillis();
+        var unused = timer.scheduleWithFixedDelay(
+                () -> {
+                    if (started) {
+                        tasks.forEach(Runnable::run);
+                    }
+                },
+                millis,
+                millis,
+                TimeUnit.MILLISECONDS);
+        return tasks;
+    }
+
+    /** Runs a task that may block only when {@code due}, which must not, says so. That spares an idle head the trigger. */
+    public void whenDue(Duration interval, String name, BooleanSupplier due, Runnable task) {
+        AtomicBoolean pending = new AtomicBoolean();
+        JobDetail job = jobOf(name, () -> {
+            try {
+                task.run();
+            } finally {
+                pending.set(false);
+            }
+        });
+        try {
+            quartz.addJob(job, false);
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot schedule " + name, failure);
+        }
+        everyWithoutBlocking(interval, name, () -> {
+            if (!pending.get() && due.getAsBoolean()) {
+                pending.set(true);
+                try {
+                    quartz.triggerJob(job.getKey());
+                } catch (SchedulerException failure) {
+                    pending.set(false);
+                    throw new IllegalStateException("cannot start " + name, failure);
+                }
             }
         });
     }
@@ -82,12 +160,16 @@ public final class Maintenance implements AutoCloseable {
                         .withMisfireHandlingInstructionNextWithRemainingCount());
     }
 
-    private void schedule(String name, Runnable task, ScheduleBuilder<?> schedule) {
-        var job = JobBuilder.newJob(TaskJob.class).withIdentity(name).build();
+    private static JobDetail jobOf(String name, Runnable task) {
+        JobDetail job = JobBuilder.newJob(TaskJob.class).withIdentity(name).storeDurably().build();
         job.getJobDataMap().put(TASK, task);
+        return job;
+    }
+
+    private void schedule(String name, Runnable task, ScheduleBuilder<?> schedule) {
         try {
             quartz.scheduleJob(
-                    job, TriggerBuilder.newTrigger().withSchedule(schedule).build());
+                    jobOf(name, task), TriggerBuilder.newTrigger().withSchedule(schedule).build());
         } catch (SchedulerException failure) {
             throw new IllegalStateException("cannot schedule " + name, failure);
         }
@@ -95,8 +177,12 @@ public final class Maintenance implements AutoCloseable {
 
     @Override
     public void close() {
+        timer.shutdown();
         try {
+            timer.awaitTermination(1, TimeUnit.MINUTES);
             quartz.shutdown(true);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
         } catch (SchedulerException failure) {
             throw new IllegalStateException("cannot stop Quartz", failure);
         }

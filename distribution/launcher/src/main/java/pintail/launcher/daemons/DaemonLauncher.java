@@ -156,6 +156,8 @@ final class DaemonLauncher {
         List<String> command = new ArrayList<>(List.of(java().toString()));
         command.addAll(flags);
         command.add("-XX:+ExitOnOutOfMemoryError");
+        // Sampling the counters for jstat would wake an idle daemon 20 times a second.
+        command.add("-XX:-UsePerfData");
         // bin/ducc names the folder of the class archives only while they suit this Java and this build.
         Optional.ofNullable(System.getProperty("pintail.archives"))
                 .map(cache -> Path.of(cache, module + ".options"))
