@@ -175,7 +175,7 @@ public final class Orchestrator implements AutoCloseable {
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "report-router", router::tick);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "unwatched-work", watchdog::tick);
         QueueReaper reaper = new QueueReaper(broker.queues(), published);
-maintenance.whenDue(Duration.ofSeconds(1), "mq-reaper", reaper::isDue, reaper::reap);
+        maintenance.whenDue(Duration.ofSeconds(1), "mq-reaper", reaper::isDue, reaper::reap);
         maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
         maintenance.everyWithoutBlocking(Schedules.TICK, "schedules", schedules::tick);
         maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);

@@ -22,7 +22,6 @@ import pintail.system.support.Shell;
 /** Holds each acknowledged submission to what was promised, and counts how they ended. */
 final class Audit {
     private static final int POISON_DEATHS = 3;
-    private static final int DRIVER_LIVES = 6;
 
     private final Api api;
     private final Shell shell;
@@ -90,18 +89,18 @@ final class Audit {
         }
         for (ProcessView process : work.processes()) {
             count("processes lost with their node", process.status().reason().contains("was silent for") ? 1 : 0);
+            count("processes lost with their runner", process.status().reason().contains("its runner") ? 1 : 0);
             count("processes preempted", process.status().reason().startsWith("Forced") ? 1 : 0);
             count("processes replaced as hung", process.status().reason().startsWith("Unresponsive") ? 1 : 0);
         }
     }
 
     private boolean isExplained(Order order, WorkView work) {
-        long workersHit = faults.hitsOn(work, Role.WORKER);
+        long workersHit = faults.hitsOn(work);
         return switch (work.status().completion()) {
             case EndOfJob -> order.isJob();
             case Warning -> workersHit > 0;
             case Error, ProcessInitializationFailure -> workersHit >= POISON_DEATHS;
-            case DriverProcessFailed -> faults.hitsOn(work, Role.DRIVER) >= DRIVER_LIVES;
             case ProgramExit -> !order.isJob() && Objects.equals(work.status().exitCode(), order.size());
             case CanceledByUser -> load.cancelled.contains(work.id()) || load.stops.cancelled.contains(work.id());
             case CanceledBySystem -> order.isJob() ? load.stops.limited.contains(work.id()) : lostWithItsAgent(work);
@@ -110,6 +109,7 @@ final class Audit {
             case Undefined,
                     NoWorkItemsFound,
                     CanceledByDriver,
+                    DriverProcessFailed,
                     DriverInitializationFailure,
                     ProcessFailure,
                     ResourcesUnavailable,
@@ -145,7 +145,7 @@ final class Audit {
             boolean right = switch (result.status()) {
                 case DONE ->
                     contentOf(order, result).equals(order.outputOf(result.index())) && runs.contains(result.item());
-                case FAILED -> result.error().startsWith("poison") && faults.hitsOn(job, Role.WORKER) >= POISON_DEATHS;
+                case FAILED -> result.error().startsWith("poison") && faults.hitsOn(job) >= POISON_DEATHS;
             };
             softly.assertThat(right)
                     .as("%s of job %s is right", result, job.id())

@@ -12,9 +12,9 @@ enum Fault {
     KILL_AGENT_LONG(Target.AGENT, true, true),
     PAUSE_AGENT(Target.AGENT, false, false),
     PAUSE_AGENT_LONG(Target.AGENT, false, true),
-    KILL_DRIVER(Target.DRIVER, true, false),
-    PAUSE_DRIVER(Target.DRIVER, false, false),
-    PAUSE_DRIVER_LONG(Target.DRIVER, false, true),
+    KILL_RUNNER(Target.RUNNER, true, false),
+    PAUSE_RUNNER(Target.RUNNER, false, false),
+    PAUSE_RUNNER_LONG(Target.RUNNER, false, true),
     KILL_WORKER(Target.WORKER, true, false),
     PAUSE_WORKER(Target.WORKER, false, false),
     PAUSE_WORKER_LONG(Target.WORKER, false, true);
@@ -25,7 +25,8 @@ enum Fault {
     enum Target {
         HEAD,
         AGENT,
-        DRIVER,
+        RUNNER,
+        /** A process that a runner has started in a job's share: a spawner or a stream worker. */
         WORKER
     }
 

@@ -19,8 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import pintail.protocol.NodeName;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.work.Role;
 import pintail.system.support.Outcome;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Victim;
@@ -34,10 +34,10 @@ final class Faults implements AutoCloseable {
     /** A node may be given up just as its agent comes back. */
     private static final Duration AFTERMATH = Duration.ofSeconds(5);
 
-    /** {@code node} is an agent's. {@code mended} gives the time at which the process, or its successor, ran again. */
+    /** {@code job} is a worker's, and {@code node} an agent's. {@code mended} gives the time at which the process, or its successor, ran again. */
     record Blow(
             Fault fault,
-            long pid,
+            Optional<WorkId> job,
             Duration age,
             Optional<NodeName> node,
             Instant at,
@@ -80,7 +80,7 @@ final class Faults implements AutoCloseable {
     /** Cards that found no victim stay on top. */
     private void refillDeck() {
         List<Fault> more = new ArrayList<>(List.of(Fault.values()));
-        more.addAll(List.of(Fault.KILL_DRIVER, Fault.KILL_WORKER));
+        more.addAll(List.of(Fault.KILL_RUNNER, Fault.KILL_WORKER));
         more.removeAll(deck);
         Collections.shuffle(more, random);
         deck.addAll(more);
@@ -107,8 +107,13 @@ final class Faults implements AutoCloseable {
                         sandbox.head().filter(head -> !fault.kills || mayDie(head)).stream()
                                 .toList();
                     case AGENT -> sandbox.agent(node).stream().toList();
-                    case DRIVER -> sandbox.jvms("DriverMain", "");
-                    case WORKER -> sandbox.jvms("JobProcessMain", "");
+                    case RUNNER -> runners();
+                    case WORKER ->
+                        runners().stream()
+                                .flatMap(runner -> runner.process().children())
+                                .flatMap(child -> sandbox.victim(child.pid()).stream())
+                                .filter(child -> child.work().isPresent())
+                                .toList();
                 });
         victims.removeIf(victim -> !fault.kills && paused.containsKey(victim));
         if (victims.isEmpty()) {
@@ -117,7 +122,7 @@ final class Faults implements AutoCloseable {
         Victim victim = victims.get(random.nextInt(victims.size()));
         Blow blow = new Blow(
                 fault,
-                victim.pid(),
+                victim.work().filter(any -> fault.target == Fault.Target.WORKER),
                 victim.age(),
                 Optional.of(node).filter(any -> fault.target == Fault.Target.AGENT),
                 Instant.now(),
@@ -139,6 +144,10 @@ final class Faults implements AutoCloseable {
                     fault.hitsDaemon() ? this::revive : () -> {});
         }
         return true;
+    }
+
+    private List<Victim> runners() {
+        return sandbox.jvms("RunnerMain", "");
     }
 
     /**
@@ -217,12 +226,10 @@ final class Faults implements AutoCloseable {
         return blows.stream().anyMatch(blow -> blow.mended().isCompletedExceptionally());
     }
 
-    /** How many of a work's processes of one role were killed or paused. */
-    long hitsOn(WorkView work, Role role) {
-        return work.processes().stream()
-                .filter(process -> process.role() == role && process.status().pid() != null)
-                .filter(process -> blows.stream()
-                        .anyMatch(blow -> blow.pid() == process.status().pid()))
+    /** How many processes in a job's shares were killed or paused. A blow to a runner must cost a job nothing. */
+    long hitsOn(WorkView job) {
+        return blows.stream()
+                .filter(blow -> blow.job().equals(Optional.of(job.id())))
                 .count();
     }
 

@@ -106,6 +106,12 @@ final class Invariants {
                     "a share is lost only with its node",
                     process);
             require(
+                    end == null
+                            || end.cause() != ShareStatus.Cause.RUNNER_LOST
+                            || (any(Fault::losesRunners) && !process.crashed()),
+                    "a share that is lost with its runner has not failed",
+                    process);
+            require(
                     process.state() != ProcessState.Killed || any(Fault::killsProcesses),
                     "only a process that hangs is killed",
                     process);
@@ -139,7 +145,8 @@ final class Invariants {
 
     private boolean mayEndSo(Request request, Work work, Completion completion) {
         return switch (completion) {
-            case EndOfJob, Warning, Error, ProgramExit -> true;
+            case EndOfJob, Error, ProgramExit -> true;
+            case Warning -> any(Fault::killsProcesses) || any(Fault.BROKEN_NODE::equals);
             case CanceledByUser -> request.cancelAsked;
             case CanceledBySystem -> !work.isJob() && any(Fault::losesShares);
             case LaunchFailure -> any(Fault.BROKEN_NODE::equals);

@@ -1,12 +1,15 @@
 package pintail.system.simulation;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import pintail.agent.OrderReconciler;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
@@ -28,6 +31,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
 
     private final Cluster cluster;
     private final World world;
+    private final Map<UserName, SimulatedRunner> runners = new HashMap<>();
     private OrderReconciler reconciler;
     private Messenger link;
 
@@ -35,6 +39,9 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
     final class Share extends StandInShare {
         final World.Life life = world.newLife();
         Runnable onTerminate = () -> exit(143);
+
+        /** Null for a reservation. */
+        SimulatedRunner runner;
 
         private boolean stopOrdered;
 
@@ -67,7 +74,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
 
     SimulatedNode(Cluster cluster, NodeName name, int cpus) {
         // So little memory that a driver must sometimes take the place of a job process.
-        super(name, Resources.of((640L * cpus + 256) * Sizes.MIB, cpus * 1000L));
+        super(name, Resources.of((500L * cpus + 64) * Sizes.MIB, cpus * 1000L));
         this.cluster = cluster;
         world = cluster.world;
         startAgent();
@@ -109,6 +116,10 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
         } else {
             share.start("/logs/" + share.id.work(), ShareStatus.Usage.NONE);
             share.changed();
+            if (order.launch().payload() instanceof Launch.JobPart) {
+                share.runner = runners.computeIfAbsent(order.launch().user(), user -> new SimulatedRunner(world));
+                share.runner.host(share);
+            }
             cluster.launch(share, order.launch());
         }
     }
@@ -116,6 +127,9 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share> implements Sh
     @Override
     public void stop(ShareId id, ShareOrder.Stop stop) {
         Share share = shares.get(id);
+        if (share.runner != null && share.life.alive()) {
+            share.runner.killIfPaused();
+        }
         if (!share.stopOrdered) {
             share.stopOrdered = true;
             share.life.after(0, () -> share.onTerminate.run());

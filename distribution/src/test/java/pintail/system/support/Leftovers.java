@@ -14,8 +14,8 @@ import pintail.protocol.api.NodeView;
 
 /** What work has left behind on a cluster that still runs. */
 public final class Leftovers {
-    /** A file helper stays for a while after its last read, and belongs to no work. */
-    private static final List<String> DAEMONS = List.of("HeadMain", "AgentMain", "FileHelperMain");
+    /** A runner stays for a while after its last share or read, and belongs to no work. */
+    private static final List<String> DAEMONS = List.of("HeadMain", "AgentMain", "RunnerMain");
 
     private Leftovers() {}
 

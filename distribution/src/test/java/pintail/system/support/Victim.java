@@ -1,11 +1,17 @@
 package pintail.system.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Optional;
+import pintail.protocol.WorkId;
 
 /** A process of a sandbox. Each signal is sent only if its pid still names that process. */
 public record Victim(Sandbox sandbox, ProcessHandle process) {
@@ -20,6 +26,19 @@ public record Victim(Sandbox sandbox, ProcessHandle process) {
 
     public Duration age() {
         return Duration.between(process.info().startInstant().orElseGet(Instant::now), Instant.now());
+    }
+
+    /** The work whose variables it was started with. */
+    public Optional<WorkId> work() {
+        try {
+            String environment = new String(Files.readAllBytes(Path.of("/proc/" + pid(), "environ")), UTF_8);
+            return Arrays.stream(environment.split("\0", -1))
+                    .filter(variable -> variable.startsWith("DUCC_JOBID="))
+                    .map(variable -> new WorkId(Long.parseLong(variable.substring(variable.indexOf('=') + 1))))
+                    .findFirst();
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
     }
 
     public void kill() {

@@ -57,7 +57,8 @@ public final class Revocations {
             revocations.announce();
         });
         revocations.announce();
-maintenance.whenDue(Duration.ofSeconds(1), "revocations", () -> external || revocations.isDue(), revocations::announce);
+        maintenance.whenDue(
+                Duration.ofSeconds(1), "revocations", () -> external || revocations.isDue(), revocations::announce);
     }
 
     private void review(PublishedMap map) {

@@ -136,7 +136,9 @@ public final class AgentReportApplier {
     }
 
     private static Event eventOf(ShareStatus.End end, @Nullable Deallocation ordered) {
-        if (ordered != null && ordered.cause() == Deallocation.Cause.FailedInitialization) {
+        if (ordered != null
+                && ordered.cause() == Deallocation.Cause.FailedInitialization
+                && end.cause() != ShareStatus.Cause.RUNNER_LOST) {
             return Event.INITIALIZATION_FAILED;
         }
         if (ordered != null && ordered.cause() == Deallocation.Cause.Unresponsive) {

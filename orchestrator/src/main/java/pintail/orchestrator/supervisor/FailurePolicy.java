@@ -72,7 +72,7 @@ public final class FailurePolicy {
         boolean driver = process.role() == Role.DRIVER;
         FailureHistory history = work.status().failures();
         ShareStatus.End end = process.observed().end();
-        if (end != null && end.cause() == ShareStatus.Cause.RUNNER_LOST && !process.crashed()) {
+        if (end != null && end.cause() == ShareStatus.Cause.RUNNER_LOST) {
             runnerLost(map, work, process, end);
             return;
         }

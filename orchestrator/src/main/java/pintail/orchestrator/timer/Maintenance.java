@@ -1,7 +1,5 @@
 package pintail.orchestrator.timer;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -13,6 +11,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
@@ -161,7 +161,10 @@ public final class Maintenance implements AutoCloseable {
     }
 
     private static JobDetail jobOf(String name, Runnable task) {
-        JobDetail job = JobBuilder.newJob(TaskJob.class).withIdentity(name).storeDurably().build();
+        JobDetail job = JobBuilder.newJob(TaskJob.class)
+                .withIdentity(name)
+                .storeDurably()
+                .build();
         job.getJobDataMap().put(TASK, task);
         return job;
     }
@@ -169,7 +172,8 @@ public final class Maintenance implements AutoCloseable {
     private void schedule(String name, Runnable task, ScheduleBuilder<?> schedule) {
         try {
             quartz.scheduleJob(
-                    jobOf(name, task), TriggerBuilder.newTrigger().withSchedule(schedule).build());
+                    jobOf(name, task),
+                    TriggerBuilder.newTrigger().withSchedule(schedule).build());
         } catch (SchedulerException failure) {
             throw new IllegalStateException("cannot schedule " + name, failure);
         }
