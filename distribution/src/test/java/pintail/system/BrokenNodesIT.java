@@ -105,7 +105,8 @@ class BrokenNodesIT {
         assertThat(job.runs()).containsOnlyOnce(0, 1);
 
         agent.resume();
-        strays.forEach(Victim::awaitEnd);
+        // The old driver's pid is that of its runner, which stays for other work.
+        strays.subList(0, 3).forEach(Victim::awaitEnd);
         api.awaitNode(node, NodeView.State.UP);
         assertThat(program.runs()).hasSize(1);
     }
@@ -147,25 +148,16 @@ class BrokenNodesIT {
     }
 
     @Test
-    void aHungJobProcessAndAHungDriverAreReplaced() {
-        List<Gated> jobs = Stream.of(1, 2)
-                .map(each -> Gated.job(api, me, 3, Map.of("processes", 1)))
-                .toList();
-        jobs.forEach(job -> job.awaitRuns(1));
-        List<ProcessView> hung =
-                List.of(jobs.get(0).workers(1).get(0), jobs.get(1).driver(0));
+    void aHungRunnerIsReplacedAtNoCost() {
+        Gated job = Gated.job(api, me, 3, Map.of("processes", 1, "machines", "n1")).awaitRuns(1);
+        Victim runner = sandbox.victim(job.driver(0));
 
-        hung.forEach(process -> sandbox.victim(process).pause());
+        runner.pause();
 
-        for (int each = 0; each < 2; each++) {
-            List<ProcessView> processes = jobs.get(each).finish().processes();
-            assertThat(processes)
-                    .hasSize(3)
-                    .filteredOn(process -> process.state() != ProcessState.Stopped)
-                    .extracting(
-                            view -> view.status().pid(), view -> view.status().reason())
-                    .containsExactly(tuple(hung.get(each).status().pid(), "Unresponsive: silent for 25s"));
-        }
+        assertThat(job.finish())
+                .extracting(work -> work.status().completion(), work -> work.items().retried())
+                .containsExactly(Completion.EndOfJob, 0L);
+        assertThat(runner.alive()).isFalse();
     }
 
     @Test

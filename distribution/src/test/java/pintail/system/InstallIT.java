@@ -84,7 +84,7 @@ class InstallIT {
                         "entrypoint", "pintail/entrypoint/Ducc",
                         "head", "pintail/head/HeadMain",
                         "agent", "pintail/agent/AgentMain",
-                        "job-driver", "pintail/jobdriver/DriverMain")
+                        "job-driver", "pintail/jobdriver/RunnerMain")
                 .forEach((jvm, main) -> assertThat(
                                 linesOf(Installation.shared().resolve("classlists/" + jvm + ".classlist")))
                         .contains(main)

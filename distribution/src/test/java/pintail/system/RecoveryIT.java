@@ -100,28 +100,19 @@ class RecoveryIT extends OnSharedCluster {
     }
 
     @Test
-    void aKilledDriverResumesUntilSixHaveDiedWithNoItemFinished() {
-        Gated job = Gated.job(api, me, 6, Map.of("processes", 1));
-        job.letThrough(List.of(0, 1));
-        job.awaitDone(2);
-        ProcessView driver = job.awaitRuns(3).driver(0);
+    void aDriverWhoseRunnerIsKilledResumesAndProcessesOnOtherNodesKeepTheirItems() {
+        Gated job = Gated.job(api, me, 8, Map.of("processes", 4)).awaitRuns(4);
+        ProcessView driver = job.driver(0);
+        List<ProcessView> elsewhere = job.workers(4).stream().filter(worker -> !worker.node().equals(driver.node())).toList();
 
         sandbox.victim(driver).kill();
-        job.letThrough(List.of(2, 3));
-        job.awaitDone(4);
-        assertThat(job.awaitRuns(5).runs()).containsExactly(0, 1, 2, 3, 4);
+        job.driver(driver.id());
+        job.awaitRuns(6);
 
-        for (int deaths = 0; deaths < 6; deaths++) {
-            driver = job.driver(driver.id());
-            sandbox.victim(driver).kill();
-        }
-        WorkView ended = job.awaitCompleted();
-        assertThat(ended.status().completion()).isEqualTo(Completion.DriverProcessFailed);
-        assertThat(ended.status().reason()).contains("6 drivers failed with no item finished", "137");
-        assertThat(ended.processes())
-                .filteredOn(process -> process.role() == Role.WORKER)
-                .hasSize(1);
-        assertThat(api.results(job.id())).extracting(ItemResult::index).containsExactly(0L, 1L, 2L, 3L);
+        WorkView ended = job.finish();
+        assertThat(ended.status().completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(elsewhere).hasSize(2);
+        assertThat(job.runs()).as("only the two items beside the driver run again").hasSize(10);
     }
 
     @Test

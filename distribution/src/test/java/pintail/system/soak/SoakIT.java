@@ -74,7 +74,7 @@ class SoakIT {
         await().until(() -> api.get("/api/v1/ormap", JsonNode.class).get("work").isEmpty());
     }
 
-    /** Idle threads of a pool, and an idle file helper, stay for a minute. */
+    /** Idle threads of a pool stay for a minute. */
     private static void awaitReturn(String name, Footprint before, Supplier<Footprint> now) {
         long spareHeap = name.equals("head") ? SPARE_HEAP_OF_HEAD : SPARE_HEAP_OF_AGENT;
         await().atMost(Duration.ofSeconds(100))

@@ -100,7 +100,7 @@ public final class Sandbox implements AutoCloseable {
         return victim(process.status().pid()).orElseThrow();
     }
 
-    /** The JVMs of a main class, such as {@code DriverMain}, whose command line also has {@code more}. */
+    /** The JVMs of a main class, such as {@code RunnerMain}, whose command line also has {@code more}. */
     public List<Victim> jvms(String mainClass, String more) {
         return processes().stream()
                 .filter(process ->
@@ -115,6 +115,10 @@ public final class Sandbox implements AutoCloseable {
 
     public Optional<Victim> agent(NodeName node) {
         return jvms("AgentMain", agentFolder(node) + "\0").stream().findFirst();
+    }
+
+    public Optional<Victim> runner(NodeName node, String user) {
+        return jvms("RunnerMain", agentFolder(node) + "\0" + user + "\0").stream().findFirst();
     }
 
     public Path agentFolder(NodeName node) {
@@ -152,7 +156,7 @@ public final class Sandbox implements AutoCloseable {
     @Override
     public void close() throws IOException {
         resumeAll();
-        // An agent's helpers show nothing of the sandbox but their parent.
+        // A spawner shows nothing of the sandbox but their parent.
         List<ProcessHandle> offspring =
                 processes().stream().flatMap(ProcessHandle::descendants).toList();
         Outcome down = shell.ducc("down");

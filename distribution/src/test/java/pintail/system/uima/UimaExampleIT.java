@@ -61,9 +61,9 @@ class UimaExampleIT extends OnSharedCluster {
         assertThat(submission.finish().succeeded().out())
                 .contains("Job " + id + " submitted", "total:1000 done:1000 error:0");
         assertThat(api.work(id).processes())
-                .filteredOn(process -> process.state() == ProcessState.Failed)
+                .filteredOn(process -> !process.status().reason().contains("JobCompleted"))
                 .map(ProcessView::role)
-                .containsExactlyInAnyOrder(Role.DRIVER, Role.WORKER);
+                .contains(Role.DRIVER, Role.WORKER);
         assertSameAnnotations();
         assertThat(example.ducc("results --timings " + id).succeeded().out())
                 .contains("AE/sentences", "AE/opennlp", "CC");

@@ -1,5 +1,5 @@
 /**
- * The file helper, through which the head reads logs and results and writes {@code ducc.log} with a user's rights.
+ * Answers the queries by which the head reads logs and results and writes {@code ducc.log} with a user's rights.
  * Start with {@link FileHelper}.
  */
 package pintail.jobdriver.files;

@@ -8,7 +8,7 @@ public final class ItemLimits {
     /** It allows for a byte-order mark and a carriage return. */
     public static final int MAX_LINE_LENGTH = MAX_ITEM_BYTES + 4;
 
-    /** The file helper's index of a job this large still fits its heap. */
+    /** A runner's index of a job this large is still small. */
     public static final long MAX_ITEMS = 15_000_000;
 
     public static final String TOO_LONG = "is over " + (MAX_ITEM_BYTES >> 10) + "K, the limit for an item";
