@@ -149,13 +149,15 @@ class BrokenNodesIT {
 
     @Test
     void aHungRunnerIsReplacedAtNoCost() {
-        Gated job = Gated.job(api, me, 3, Map.of("processes", 1, "machines", "n1")).awaitRuns(1);
+        Gated job =
+                Gated.job(api, me, 3, Map.of("processes", 1, "machines", "n1")).awaitRuns(1);
         Victim runner = sandbox.victim(job.driver(0));
 
         runner.pause();
 
         assertThat(job.finish())
-                .extracting(work -> work.status().completion(), work -> work.items().retried())
+                .extracting(
+                        work -> work.status().completion(), work -> work.items().retried())
                 .containsExactly(Completion.EndOfJob, 0L);
         assertThat(runner.alive()).isFalse();
     }

@@ -103,7 +103,9 @@ class RecoveryIT extends OnSharedCluster {
     void aDriverWhoseRunnerIsKilledResumesAndProcessesOnOtherNodesKeepTheirItems() {
         Gated job = Gated.job(api, me, 8, Map.of("processes", 4)).awaitRuns(4);
         ProcessView driver = job.driver(0);
-        List<ProcessView> elsewhere = job.workers(4).stream().filter(worker -> !worker.node().equals(driver.node())).toList();
+        List<ProcessView> elsewhere = job.workers(4).stream()
+                .filter(worker -> !worker.node().equals(driver.node()))
+                .toList();
 
         sandbox.victim(driver).kill();
         job.driver(driver.id());
@@ -112,7 +114,9 @@ class RecoveryIT extends OnSharedCluster {
         WorkView ended = job.finish();
         assertThat(ended.status().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(elsewhere).hasSize(2);
-        assertThat(job.runs()).as("only the two items beside the driver run again").hasSize(10);
+        assertThat(job.runs())
+                .as("only the two items beside the driver run again")
+                .hasSize(10);
     }
 
     @Test

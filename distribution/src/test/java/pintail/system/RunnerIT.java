@@ -1,30 +1,31 @@
 package pintail.system;
 
-import pintail.protocol.WorkId;
-import pintail.transport.process.OpenFiles;
-import pintail.protocol.api.ServiceView;
-import pintail.protocol.work.Completion;
-import java.util.Objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import pintail.system.support.OnSharedCluster;
-import static org.awaitility.Awaitility.await;
-import java.nio.file.Files;
+import java.util.Objects;
 import java.util.function.Predicate;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
-import pintail.protocol.api.WorkView;
-import pintail.transport.process.KernelFiles;
 import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import pintail.system.support.Api;
-import pintail.system.support.Shell;
-import pintail.system.support.Service;
-import pintail.system.support.Victim;
+import pintail.protocol.NodeName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
 import pintail.system.support.Cgroups;
 import pintail.system.support.Gated;
-import pintail.protocol.work.Role;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Service;
+import pintail.system.support.Shell;
+import pintail.system.support.Victim;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.OpenFiles;
+
 /** The one JVM that does Pintail's part of all a user's jobs and services on a node. */
 class RunnerIT extends OnSharedCluster {
     private static final NodeName N1 = new NodeName("n1");
@@ -55,11 +56,13 @@ class RunnerIT extends OnSharedCluster {
         WorkId id = me.submit("submit " + ON_N1 + "--range 1-1 --stream -- sleep 1000");
 
         WorkView job = api.awaitWork(
-                id, work -> workerPids(work).stream().anyMatch(pid -> nameOf(pid).equals("sleep")));
+                id,
+                work -> workerPids(work).stream().anyMatch(pid -> nameOf(pid).equals("sleep")));
 
         long worker = workerPids(job).get(0);
         assertThat(job.processes().get(0).status().pid()).as("the driver's pid").isEqualTo(runner().pid());
-        assertThat(Path.of(job.spec().logDirectory(), id + "-JP-n1-" + worker + ".log")).exists();
+        assertThat(Path.of(job.spec().logDirectory(), id + "-JP-n1-" + worker + ".log"))
+                .exists();
         assertThat(Cgroups.of(runner().pid())).isEmpty();
         for (Path cgroup : Cgroups.of(worker)) {
             assertThat(Files.readAllLines(cgroup.resolve("cgroup.procs")))
@@ -82,13 +85,17 @@ class RunnerIT extends OnSharedCluster {
         }
 
         assertThat(me.lines("umask-027/out/1")).containsExactly("hello 1", "700");
-        assertThat(me.bash("stat -c %a umask-{027,002}/{made,out,out/1} | xargs").out()).isEqualTo("640 750 640 664 775 664\n");
-        assertThat(me.bash("find ducc/logs -mindepth 1 ! -type l -perm /077").out()).isEmpty();
+        assertThat(me.bash("stat -c %a umask-{027,002}/{made,out,out/1} | xargs")
+                        .out())
+                .isEqualTo("640 750 640 664 775 664\n");
+        assertThat(me.bash("find ducc/logs -mindepth 1 ! -type l -perm /077").out())
+                .isEmpty();
     }
 
     @Test
     void itsDeathsCostItemsAndServicesNothing() {
-        Service service = Service.register(api, me, "beside", "--machines n1 --autostart --check-command true -- sleep 1000");
+        Service service =
+                Service.register(api, me, "beside", "--machines n1 --autostart --check-command true -- sleep 1000");
         Gated job = job(2);
         ServiceView.Instance instance = service.awaitInstance();
 
@@ -100,9 +107,11 @@ class RunnerIT extends OnSharedCluster {
         }
 
         assertThat(job.finish())
-                .extracting(work -> work.status().completion(), work -> work.items().retried())
+                .extracting(
+                        work -> work.status().completion(), work -> work.items().retried())
                 .containsExactly(Completion.EndOfJob, 0L);
-        assertThat(api.work(job.id()).processes().get(0).status().reason()).contains("its runner on node n1 was killed");
+        assertThat(api.work(job.id()).processes().get(0).status().reason())
+                .contains("its runner on node n1 was killed");
         service.ducc("unregister", "").succeeded();
     }
 
@@ -138,7 +147,21 @@ class RunnerIT extends OnSharedCluster {
     @Test
     void aFloodAndAHungFileDelayNoOtherJobOfTheirUser() {
         me.bash("mkfifo never-written").succeeded();
-        WorkId hung = api.submit(Map.of("command", List.of("true"), "lines", "never-written", "machines", "n1", "memory", "16M", "cpus", "0.1", "working_directory", me.folder().toString(), "log_dir", "ducc/logs"));
+        WorkId hung = api.submit(Map.of(
+                "command",
+                List.of("true"),
+                "lines",
+                "never-written",
+                "machines",
+                "n1",
+                "memory",
+                "16M",
+                "cpus",
+                "0.1",
+                "working_directory",
+                me.folder().toString(),
+                "log_dir",
+                "ducc/logs"));
         WorkId flood = me.submit(
                 "submit " + ON_N1 + "--processes 2 --range 1-100000 --shell", ": {}; yes | head -c 1000000; sleep 0.1");
         api.awaitWork(flood, job -> job.items().done() > 0);
@@ -160,10 +183,13 @@ class RunnerIT extends OnSharedCluster {
         job(1).awaitRuns(1);
 
         WorkView job = nobody.with("OTHER", Long.toString(runner().pid()))
-                .runJob(ON_N1 + "--range 1-1 --no-replace --shell", "ls /proc/$OTHER/fd || kill -0 $OTHER || echo refused");
+                .runJob(
+                        ON_N1 + "--range 1-1 --no-replace --shell",
+                        "ls /proc/$OTHER/fd || kill -0 $OTHER || echo refused");
 
         assertThat(nobody.ducc("results " + job.id()).out()).isEqualTo("refused\n");
-        assertThat(sandbox.runner(N1, "nobody").orElseThrow().process().info().user()).contains("nobody");
+        assertThat(sandbox.runner(N1, "nobody").orElseThrow().process().info().user())
+                .contains("nobody");
     }
 
     @Test
@@ -172,6 +198,7 @@ class RunnerIT extends OnSharedCluster {
         me.runJob(ON_N1 + "--stream --pipelines 2 --generator", "seq 4", "--", "cat");
         Predicate<String> ofAJob = file -> file.startsWith("pipe:") || file.contains("/ducc/logs/");
 
-        await().untilAsserted(() -> assertThat(OpenFiles.of(runner().pid()).filter(ofAJob)).isEmpty());
+        await().untilAsserted(() ->
+                assertThat(OpenFiles.of(runner().pid()).filter(ofAJob)).isEmpty());
     }
 }

@@ -32,7 +32,9 @@ class ServiceOutagesIT {
                     .extracting(Instance::work, Instance::pid)
                     .containsExactly(first.work(), first.pid());
 
-            sandbox.runner(first.node(), System.getProperty("user.name")).orElseThrow().pause();
+            sandbox.runner(first.node(), System.getProperty("user.name"))
+                    .orElseThrow()
+                    .pause();
             assertThat(spell.awaitState(ServiceState.Waiting).replicas().addresses())
                     .as("its health has expired")
                     .isEmpty();

@@ -118,7 +118,8 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public Optional<Victim> runner(NodeName node, String user) {
-        return jvms("RunnerMain", agentFolder(node) + "\0" + user + "\0").stream().findFirst();
+        return jvms("RunnerMain", agentFolder(node) + "\0" + user + "\0").stream()
+                .findFirst();
     }
 
     public Path agentFolder(NodeName node) {

@@ -12,7 +12,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
