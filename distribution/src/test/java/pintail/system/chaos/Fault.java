@@ -26,7 +26,7 @@ enum Fault {
         HEAD,
         AGENT,
         RUNNER,
-        /** A process that a runner has started in a job's share: a spawner or a stream worker. */
+        /** A process in a job's share: a spawner, an item's command or a stream worker. */
         WORKER
     }
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,7 @@ final class Faults implements AutoCloseable {
     private final List<Fault> deck = new ArrayList<>();
 
     private final Map<Victim, Blow> paused = new ConcurrentHashMap<>();
+    private final Map<Victim, WorkId> jobs = new HashMap<>();
     private final ExecutorService waking = Executors.newSingleThreadExecutor();
     private final ExecutorService reviving = Executors.newSingleThreadExecutor();
 
@@ -63,10 +65,11 @@ final class Faults implements AutoCloseable {
         this.random = random;
     }
 
-    /** Takes longer than {@code length} if victims are scarce, and goes on until a head has died. */
+    /** Takes longer than {@code length} if victims are scarce, and goes on until a head and a runner have died. */
     void inflict(int count, Duration length, BooleanSupplier givenUp) throws InterruptedException {
         Instant start = Instant.now();
-        while ((blows.size() < count || headsKilled() == 0) && !givenUp.getAsBoolean()) {
+        while ((blows.size() < count || headsKilled() == 0 || countOf(Fault.KILL_RUNNER) == 0)
+                && !givenUp.getAsBoolean()) {
             Instant due = start.plus(
                     length.multipliedBy(Math.min(count, blows.size() + 1L)).dividedBy(count));
             Thread.sleep(Math.max(0, Duration.between(Instant.now(), due).toMillis()) + random.nextInt(200, 1000));
@@ -108,12 +111,7 @@ final class Faults implements AutoCloseable {
                                 .toList();
                     case AGENT -> sandbox.agent(node).stream().toList();
                     case RUNNER -> runners();
-                    case WORKER ->
-                        runners().stream()
-                                .flatMap(runner -> runner.process().children())
-                                .flatMap(child -> sandbox.victim(child.pid()).stream())
-                                .filter(child -> child.work().isPresent())
-                                .toList();
+                    case WORKER -> workers();
                 });
         victims.removeIf(victim -> !fault.kills && paused.containsKey(victim));
         if (victims.isEmpty()) {
@@ -122,7 +120,7 @@ final class Faults implements AutoCloseable {
         Victim victim = victims.get(random.nextInt(victims.size()));
         Blow blow = new Blow(
                 fault,
-                victim.work().filter(any -> fault.target == Fault.Target.WORKER),
+                Optional.ofNullable(jobs.get(victim)),
                 victim.age(),
                 Optional.of(node).filter(any -> fault.target == Fault.Target.AGENT),
                 Instant.now(),
@@ -146,6 +144,24 @@ final class Faults implements AutoCloseable {
         return true;
     }
 
+    /** The spawners that run a program, and those programs, whose variables say which job's they are. */
+    private List<Victim> workers() {
+        List<Victim> workers = new ArrayList<>();
+        for (Victim runner : runners()) {
+            for (Victim spawner : runner.spawners()) {
+                spawner.process()
+                        .children()
+                        .flatMap(child -> sandbox.victim(child.pid()).stream())
+                        .forEach(program -> program.work().ifPresent(job -> {
+                            List<Victim> both = List.of(program, spawner);
+                            both.forEach(victim -> jobs.put(victim, job));
+                            workers.addAll(both);
+                        }));
+            }
+        }
+        return workers;
+    }
+
     private List<Victim> runners() {
         return sandbox.jvms("RunnerMain", "");
     }
@@ -165,7 +181,11 @@ final class Faults implements AutoCloseable {
     }
 
     private long headsKilled() {
-        return blows.stream().filter(blow -> blow.fault() == Fault.KILL_HEAD).count();
+        return countOf(Fault.KILL_HEAD);
+    }
+
+    private long countOf(Fault fault) {
+        return blows.stream().filter(blow -> blow.fault() == fault).count();
     }
 
     /** Every other head grows old. */

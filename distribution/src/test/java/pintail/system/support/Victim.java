@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import pintail.protocol.WorkId;
 
 /** A process of a sandbox. Each signal is sent only if its pid still names that process. */
@@ -39,6 +41,17 @@ public record Victim(Sandbox sandbox, ProcessHandle process) {
         } catch (IOException gone) {
             return Optional.empty();
         }
+    }
+
+    /** Those of a runner, whose descriptors are their scripts. A spawner's fork looks the same until its exec. */
+    public List<Victim> spawners() {
+        Predicate<ProcessHandle> isSpawner =
+                other -> Sandbox.commandLine(other).startsWith("/bin/sh\0/proc/" + pid() + "/fd/");
+        return sandbox.processes().stream()
+                .filter(other -> isSpawner.test(other)
+                        && other.parent().filter(isSpawner).isEmpty())
+                .flatMap(spawner -> sandbox.victim(spawner.pid()).stream())
+                .toList();
     }
 
     public void kill() {
