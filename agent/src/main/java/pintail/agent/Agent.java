@@ -95,9 +95,8 @@ final class Agent implements AutoCloseable {
         LOG.info("Node {} offers {}, enforced by {}. {}", node, offered.capacity(), enforcer.kind(), offered.note());
     }
 
-    /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
-    synchronized void serve(Messenger head, Messenger replies) {
-        head.listen(QueueAddress.agent(node), ToAgent.class, received -> receive(received, replies));
+    synchronized void serve(Messenger head) {
+        head.listen(QueueAddress.agent(node), ToAgent.class, received -> receive(received, head));
         tokenBroker.connect(head);
         reporter = Threads.start("reports", () -> report(head));
     }
@@ -117,11 +116,11 @@ final class Agent implements AutoCloseable {
         return heard;
     }
 
-    private synchronized void receive(Messenger.Received<ToAgent> received, Messenger replies) {
+    private synchronized void receive(Messenger.Received<ToAgent> received, Messenger head) {
         if (closed || !received.sender().equals(Identity.HEAD)) {
             return;
         }
-        Consumer<AgentReply> send = reply -> replies.send(QueueAddress.AGENT_REPLIES, reply);
+        Consumer<AgentReply> send = reply -> head.send(QueueAddress.AGENT_REPLIES, reply);
         if (received.message() instanceof ToAgent.Orders orders) {
             LOG.debug(
                     "Orders {} of epoch {}{}: run {}, stop {}, forget {}",

@@ -44,11 +44,10 @@ final class BrokerConnection {
             }
             Thread.sleep(PAUSE.toMillis());
         }
-        try (BrokerLink head = BrokerLink.open(access);
-                BrokerLink replies = BrokerLink.open(access)) {
+        try (BrokerLink head = BrokerLink.open(access)) {
             // A link that is refused just connects again, so the sign is a second return with no order in between.
             head.onReconnect(() -> rechecks.release(agent.reconnected() ? 0 : 1));
-            agent.serve(head, replies);
+            agent.serve(head);
             do {
                 rechecks.acquire();
                 rechecks.drainPermits();

@@ -9,7 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Runs all simulated nodes and drivers on one thread, with their sockets and timers. */
+/** Runs all simulated nodes and runners on one thread, with their sockets and timers. */
 final class EventLoop {
     final Selector selector;
 
@@ -35,7 +35,11 @@ final class EventLoop {
     void run() throws IOException {
         while (true) {
             long pause = timers.isEmpty() ? 1000 : (timers.element().due - System.nanoTime()) / 1_000_000;
-            selector.select(EventLoop::serve, Math.max(1, pause));
+            if (!timers.isEmpty() && timers.element().due <= System.nanoTime()) {
+                selector.selectNow(EventLoop::serve);
+            } else {
+                selector.select(EventLoop::serve, Math.max(1, pause));
+            }
             for (Runnable task = fromOutside.poll(); task != null; task = fromOutside.poll()) {
                 task.run();
             }
@@ -46,6 +50,8 @@ final class EventLoop {
     }
 
     private static void serve(SelectionKey key) {
-        ((SimulatedConnection) key.attachment()).ready(key);
+        if (key.isValid()) {
+            ((SimulatedConnection) key.attachment()).ready();
+        }
     }
 }

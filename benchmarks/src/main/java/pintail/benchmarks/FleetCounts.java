@@ -14,11 +14,26 @@ final class FleetCounts {
     private long running;
     private long startedTwice;
     private long overbooked;
+    private long runners;
+    private long runnerConnections;
+    private long runnerLogins;
+    private long items;
+    private long processesWithAnItem;
 
     /** The epoch of the last snapshot that each node has had. */
     private final Map<NodeName, Long> epochs = new HashMap<>();
 
-    record Counts(long placed, long running, long startedTwice, long overbooked, Map<Long, Long> nodesByEpoch) {}
+    record Counts(
+            long placed,
+            long running,
+            long startedTwice,
+            long overbooked,
+            long runners,
+            long runnerConnections,
+            long runnerLogins,
+            long items,
+            long processesWithAnItem,
+            Map<Long, Long> nodesByEpoch) {}
 
     void started(ShareId share, boolean fits) {
         running++;
@@ -28,6 +43,20 @@ final class FleetCounts {
 
     void ended() {
         running--;
+    }
+
+    void runnerStarted(boolean hasOwnConnection) {
+        runners++;
+        runnerConnections += hasOwnConnection ? 1 : 0;
+    }
+
+    void runnerConnected() {
+        runnerLogins++;
+    }
+
+    void itemStarted(boolean firstOfItsProcess) {
+        items++;
+        processesWithAnItem += firstOfItsProcess ? 1 : 0;
     }
 
     void synced(NodeName node, long epoch) {
@@ -40,6 +69,11 @@ final class FleetCounts {
                 running,
                 startedTwice,
                 overbooked,
+                runners,
+                runnerConnections,
+                runnerLogins,
+                items,
+                processesWithAnItem,
                 epochs.values().stream().collect(Collectors.groupingBy(epoch -> epoch, Collectors.counting())));
     }
 }

@@ -16,7 +16,7 @@ import pintail.transport.Threads;
 
 /**
  * Runs a simulated node of the size in its second argument for each entry of the JSON file in its first, which maps
- * names to credentials. It answers each line of input with its {@link FleetCounts}, and ends with its input.
+ * names to credentials. The third is the most connections that runners may make. It answers each line of input with its {@link FleetCounts}, and ends with its input.
  */
 public final class FleetMain {
     private static final Duration BETWEEN_STARTS = Duration.ofMillis(1);
@@ -24,19 +24,20 @@ public final class FleetMain {
     private FleetMain() {}
 
     public static void main(String[] arguments) throws IOException {
+        UncheckedSignatures.install();
         EventLoop loop = new EventLoop();
-        FleetCounts counts = new FleetCounts();
+        Fleet fleet = new Fleet(loop, Integer.parseInt(arguments[2]));
         Resources size = new Resources(Quota.parse(arguments[1]).bounds());
         int started = 0;
         for (var entry : Json.MAPPER.readTree(Path.of(arguments[0])).properties()) {
             BrokerAccess access = Json.MAPPER.treeToValue(entry.getValue(), BrokerAccess.class);
-            SimulatedNode node = new SimulatedNode(loop, new NodeName(entry.getKey()), size, access, counts);
+            SimulatedNode node = new SimulatedNode(fleet, new NodeName(entry.getKey()), size, access);
             loop.after(BETWEEN_STARTS.multipliedBy(started++), node::start);
         }
         Threads.start("questions", () -> {
             new BufferedReader(new InputStreamReader(System.in, UTF_8))
                     .lines()
-                    .forEach(line -> loop.post(() -> System.out.println(Json.write(counts.counts()))));
+                    .forEach(line -> loop.post(() -> System.out.println(Json.write(fleet.counts.counts()))));
             System.exit(0);
         });
         loop.run();

@@ -2,12 +2,14 @@ package pintail.benchmarks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.apache.activemq.util.ByteSequence;
+import org.apache.activemq.command.Message;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.OrderReconciler;
 import pintail.agent.share.ShareControl;
@@ -17,6 +19,7 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
 import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
@@ -29,7 +32,6 @@ import pintail.protocol.node.ToAgent;
 import pintail.protocol.simulation.StandInNode;
 import pintail.protocol.simulation.StandInShare;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Role;
 import pintail.transport.QueueAddress;
 
 /**
@@ -42,7 +44,8 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
 
     private final OrderReconciler reconciler = new OrderReconciler(startSession(UUID.randomUUID()), this);
     private final Set<ShareId> changed = new HashSet<>();
-    private final EventLoop loop;
+    private final Map<UserName, SimulatedRunner> runners = new HashMap<>();
+    private final Fleet fleet;
     private final BrokerAccess access;
     private final FleetCounts counts;
     private final SimulatedConnection connection;
@@ -52,22 +55,22 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
 
     static final class Share extends StandInShare {
         private final long memory;
-        private final @Nullable SimulatedDriver driver;
+        private final SimulatedRunner.@Nullable Hosted hosted;
 
-        Share(ShareId id, long memory, @Nullable SimulatedDriver driver) {
+        Share(ShareId id, long memory, SimulatedRunner.@Nullable Hosted hosted) {
             super(id);
             this.memory = memory;
-            this.driver = driver;
+            this.hosted = hosted;
         }
     }
 
-    SimulatedNode(EventLoop loop, NodeName name, Resources capacity, BrokerAccess access, FleetCounts counts) {
+    SimulatedNode(Fleet fleet, NodeName name, Resources capacity, BrokerAccess access) {
         super(name, capacity, Map.of("arch", "x86_64", "os", "linux"), Enforcement.CGROUP_V2);
-        this.loop = loop;
+        this.fleet = fleet;
         this.access = access;
-        this.counts = counts;
+        counts = fleet.counts;
         freeMemory = capacity.memory();
-        connection = new SimulatedConnection(loop, access, QueueAddress.agent(name), this);
+        connection = new SimulatedConnection(fleet, access, "token", QueueAddress.agent(name), this);
     }
 
     void start() {
@@ -77,7 +80,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
 
     private void beat() {
         report(System.nanoTime() - lastFullReport >= intervals.fullReport().toNanos());
-        loop.after(intervals.beat(), this::beat);
+        fleet.loop.after(intervals.beat(), this::beat);
     }
 
     @Override
@@ -87,8 +90,9 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
     }
 
     @Override
-    public void take(long epoch, ByteSequence json) {
-        ToAgent message = SimulatedConnection.parse(json, ToAgent.class);
+    public void take(Message envelope) throws IOException {
+        long epoch = (Long) envelope.getProperty("epoch");
+        ToAgent message = SimulatedConnection.parse(envelope.getContent(), ToAgent.class);
         if (message instanceof ToAgent.Orders orders) {
             intervals = requireNonNullElse(orders.intervals(), intervals);
             boolean full = reconciler.apply(epoch, orders);
@@ -119,10 +123,12 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
         Launch launch = order.launch();
         freeMemory -= launch.limits().memoryBytes();
         counts.started(order.id(), freeMemory >= 0);
-        SimulatedDriver driver = launch.payload() instanceof Launch.JobPart part && part.role() == Role.DRIVER
-                ? SimulatedDriver.start(loop, order.id(), access.with(part.credential()))
+        SimulatedRunner.Hosted hosted = launch.payload() instanceof Launch.JobPart part
+                ? runners.computeIfAbsent(
+                                launch.user(), user -> fleet.startRunner(user, access.with(part.credential())))
+                        .host(order.id(), part)
                 : null;
-        Share share = new Share(order.id(), launch.limits().memoryBytes(), driver);
+        Share share = new Share(order.id(), launch.limits().memoryBytes(), hosted);
         share.start(launch.logParent() + "/" + share.id.work(), USAGE);
         shares.put(share.id, share);
         changed.add(share.id);
@@ -139,7 +145,7 @@ final class SimulatedNode extends StandInNode<SimulatedNode.Share>
             changed.add(id);
             freeMemory += share.memory;
             counts.ended();
-            Optional.ofNullable(share.driver).ifPresent(SimulatedDriver::stop);
+            Optional.ofNullable(share.hosted).ifPresent(SimulatedRunner.Hosted::stop);
         }
     }
 

@@ -14,4 +14,9 @@ public record HeartbeatIntervals(
         Duration beat, @JsonProperty("census") Duration fullReport) {
     public static final HeartbeatIntervals OF_AN_AGENT = new HeartbeatIntervals(Duration.ofSeconds(2), Duration.ZERO);
     public static final HeartbeatIntervals OF_A_DRIVER = new HeartbeatIntervals(Duration.ZERO, Duration.ZERO);
+
+    /** Between the heartbeats of a job process that runs items, so that each full report of its driver has a new one. */
+    public Duration ofABusyProcess() {
+        return fullReport.multipliedBy(3).dividedBy(4);
+    }
 }

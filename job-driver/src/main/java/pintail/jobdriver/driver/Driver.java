@@ -206,7 +206,11 @@ public final class Driver {
                     status.investedMillis(),
                     status.initializationFailure(),
                     worker.active()));
-            for (LeaseGrant grant : worker.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
+            for (LeaseGrant grant : worker.grants(
+                    hasResult(),
+                    closed(),
+                    closed() && !closeAnnounced,
+                    reporter.intervals().ofABusyProcess())) {
                 messenger.send(QueueAddress.process(new ShareId(self.work(), worker.number())), grant);
             }
         }

@@ -2,6 +2,7 @@ package pintail.jobdriver.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -133,12 +134,18 @@ final class JobProcessConnection implements JobProcessHandle {
     }
 
     /** What is due to be sent. Call it only when every event taken has been synced. */
-    List<LeaseGrant> grants(boolean jobHasResult, boolean closed, boolean evenUnasked) {
+    List<LeaseGrant> grants(boolean jobHasResult, boolean closed, boolean evenUnasked, Duration busyHeartbeat) {
         List<LeaseGrant> due = new ArrayList<>();
         if (member != null && (owedAnswer || evenUnasked || leases.hasUnsent())) {
             owedAnswer = false;
             do {
-                due.add(new LeaseGrant(leases.nextSlice(), events.receipt(), jobHasResult, closed, dismissed));
+                due.add(new LeaseGrant(
+                        leases.nextSlice(),
+                        events.receipt(),
+                        jobHasResult,
+                        closed,
+                        dismissed,
+                        busyHeartbeat.toMillis()));
             } while (leases.hasUnsent());
         }
         return due;

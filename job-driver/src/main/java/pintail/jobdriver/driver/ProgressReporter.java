@@ -129,6 +129,10 @@ final class ProgressReporter {
         intervals = asked;
     }
 
+    HeartbeatIntervals intervals() {
+        return intervals;
+    }
+
     void reportAtOnce() {
         forced = true;
     }

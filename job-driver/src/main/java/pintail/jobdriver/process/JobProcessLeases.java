@@ -51,6 +51,7 @@ public final class JobProcessLeases {
     private int driver;
     private long version;
     private long reportedAt;
+    private long busyHeartbeatMillis;
     private boolean urgent = true;
     private boolean driverClosed;
     private boolean jobHasResult;
@@ -77,6 +78,7 @@ public final class JobProcessLeases {
         }
         jobHasResult |= grant.jobHasResult();
         driverClosed |= grant.closed();
+        busyHeartbeatMillis = grant.busyHeartbeatMillis();
         // A closed driver's receipt may cover results that it refused, which its successor can still use.
         if (!driverClosed) {
             events.acknowledge(grant.events(), clock.millis());
@@ -180,7 +182,9 @@ public final class JobProcessLeases {
         }
         boolean settled = driverClosed
                 || (events.isEmpty() && waiting.isEmpty() && !leases.receipt().gap());
-        return reportedAt + (settled ? HEARTBEAT_MILLIS : UNSETTLED_MILLIS);
+        // An idle process keeps to the short heartbeat, whose answer is how it finds that leases were lost.
+        long heartbeat = running.isEmpty() ? HEARTBEAT_MILLIS : Math.max(HEARTBEAT_MILLIS, busyHeartbeatMillis);
+        return reportedAt + (settled ? heartbeat : UNSETTLED_MILLIS);
     }
 
     private boolean heavy() {

@@ -26,7 +26,7 @@ class JobProcessLeasesTest {
                 .mapToObj(id -> new Lease(id, new Item(id, "x", Item.Tries.NONE)))
                 .toList();
         leaseState.receive(
-                new LeaseGrant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
+                new LeaseGrant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false, 0), 1);
         granted += count;
     }
 
@@ -62,13 +62,29 @@ class JobProcessLeasesTest {
     }
 
     @Test
+    void onlyABusyProcessFollowsTheLongerHeartbeatOfALargeCluster() {
+        leaseState.pipelineReady();
+        leaseState.report();
+        LeaseGrant slow =
+                new LeaseGrant(new Slice<>(0, List.of()), new Slice.Receipt(0, false), false, false, false, 30_000);
+        leaseState.receive(slow, 1);
+        assertThat(leaseState.nextReportAt()).isEqualTo(1000);
+
+        grant(1);
+        leaseState.start(1);
+        leaseState.receive(slow, 1);
+
+        assertThat(leaseState.nextReportAt()).isEqualTo(30_000);
+    }
+
+    @Test
     void startsNothingWhileTooMuchIsUnacknowledged() {
         run(3, 1, ItemOutput.ofText(new byte[ItemOutput.MAX_BYTES]));
         grant(1);
         assertThat(leaseState.canStart()).isFalse();
 
         leaseState.receive(
-                new LeaseGrant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false), 1);
+                new LeaseGrant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false, 0), 1);
         assertThat(leaseState.canStart()).isTrue();
     }
 }

@@ -3,7 +3,7 @@ package pintail.protocol.items;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job process's message to its driver, sent at its start, on each change and at least once a second.
+ * A job process's message to its driver, sent at its start, on each change and as a heartbeat.
  *
  * @param driver the share number of the driver whose sequences these are; 0 before any has answered
  * @param version rises with each report of this process

@@ -47,8 +47,8 @@ class LeaseJsonTest {
 
     @Test
     void aGrantHasLeases() {
-        LeaseGrant grant =
-                new LeaseGrant(new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false, false);
+        LeaseGrant grant = new LeaseGrant(
+                new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false, false, 0);
 
         assertThat(Json.write(grant)).contains("[" + LEASE_JSON + "," + LEASE_JSON + "]");
         assertThat(Json.read(Json.write(grant), LeaseGrant.class)).isEqualTo(grant);
