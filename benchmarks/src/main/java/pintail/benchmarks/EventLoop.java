@@ -51,7 +51,7 @@ final class EventLoop {
 
     private static void serve(SelectionKey key) {
         if (key.isValid()) {
-            ((SimulatedConnection) key.attachment()).ready();
+            ((SimulatedConnection) key.attachment()).ready(key);
         }
     }
 }

@@ -1,5 +1,9 @@
 package pintail.benchmarks;
 
+import org.slf4j.LoggerFactory;
+import pintail.transport.socket.PacketSocket;
+import org.slf4j.Logger;
+import java.net.InetSocketAddress;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.net.URI;
@@ -11,6 +15,9 @@ import java.util.UUID;
 import org.apache.activemq.command.ActiveMQBytesMessage;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.Command;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import javax.net.ssl.SSLEngine;
 import org.apache.activemq.command.ConnectionId;
 import org.apache.activemq.command.ConnectionInfo;
 import org.apache.activemq.command.ConsumerInfo;
@@ -38,11 +45,12 @@ import pintail.transport.QueueAddress;
  * but has no thread of its own: ActiveMQ's client takes several for each connection.
  */
 final class SimulatedConnection {
+    private static final Logger LOG = LoggerFactory.getLogger(SimulatedConnection.class);
+
     /** Longer than an agent's, whose attempts take none of the head's CPU. */
     private static final Duration RECONNECT_PAUSE = Duration.ofSeconds(3);
 
     private static final int PREFETCH = 1000;
-    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
     private final Fleet fleet;
     private final BrokerAccess access;
@@ -62,20 +70,17 @@ final class SimulatedConnection {
         final ConnectionInfo connection = new ConnectionInfo(new ConnectionId("ID:" + UUID.randomUUID()));
         final SessionInfo session = new SessionInfo(connection, 1);
         final ProducerInfo producer = new ProducerInfo(session, 1);
-        final TlsSocket socket;
-        ByteBuffer partialFrame = NOTHING;
+        final PacketSocket socket;
         boolean admitted;
         int commands;
 
-        Link(TlsSocket socket) {
+        Link(PacketSocket socket) {
             this.socket = socket;
         }
 
         void write(Command command) throws IOException {
             command.setCommandId(++commands);
-            ByteSequence frame = format.marshal(command);
-            socket.write(ByteBuffer.wrap(Arrays.copyOfRange(frame.data, frame.offset, frame.offset + frame.length)));
-            socket.flush();
+            socket.write(format.marshal(command));
         }
     }
 
@@ -89,41 +94,39 @@ final class SimulatedConnection {
         this.listener = listener;
     }
 
+    /** It names no peer to its engine, so that no session is resumed: each node would have a first handshake of its own. */
+    @SuppressWarnings("AddressSelection")
     void connect() {
         try {
-            link = new Link(new TlsSocket(fleet.loop, fleet.tls(access.trust()), URI.create(access.url()), this));
+            URI broker = URI.create(access.url());
+            SSLEngine tls = fleet.tls(access.trust()).createSSLEngine();
+            tls.setUseClientMode(true);
+            SocketChannel channel = SocketChannel.open();
+            channel.configureBlocking(false);
+            channel.socket().setTcpNoDelay(true);
+            link = new Link(new PacketSocket(channel.register(fleet.loop.selector, SelectionKey.OP_CONNECT, this), tls));
+            channel.connect(new InetSocketAddress(broker.getHost(), broker.getPort()));
             link.write(link.format.getPreferedWireFormatInfo());
         } catch (IOException refused) {
             reconnect();
         }
     }
 
-    void ready() {
+    void ready(SelectionKey key) {
         Link current = link;
         try {
-            if (current != null) {
-                read(current, current.socket.serve());
+            if (current != null && key.isReadable() && !key.isConnectable()) {
+                for (ByteSequence packet : current.socket.read()) {
+                    take(current, current.format.unmarshal(packet));
+                }
+            } else if (current != null) {
+                current.socket.flush();
             }
         } catch (IOException lost) {
             if (current == link) {
                 reconnect();
             }
         }
-    }
-
-    private void read(Link current, ByteBuffer fresh) throws IOException {
-        ByteBuffer received = ByteBuffer.allocate(current.partialFrame.remaining() + fresh.remaining())
-                .put(current.partialFrame)
-                .put(fresh)
-                .flip();
-        while (current == link
-                && received.remaining() >= Integer.BYTES
-                && received.remaining() >= Integer.BYTES + received.getInt(received.position())) {
-            byte[] frame = new byte[Integer.BYTES + received.getInt(received.position())];
-            received.get(frame);
-            take(current, current.format.unmarshal(new ByteSequence(frame)));
-        }
-        current.partialFrame = received.hasRemaining() ? received : NOTHING;
     }
 
     private void take(Link current, Object command) throws IOException {
@@ -194,7 +197,11 @@ final class SimulatedConnection {
 
     private void reconnect() {
         if (link != null) {
-            link.socket.close();
+            try {
+                link.socket.close();
+            } catch (IOException alreadyBroken) {
+                LOG.trace("A connection did not close cleanly", alreadyBroken);
+            }
         }
         link = null;
         fleet.loop.after(RECONNECT_PAUSE, this::connect);

@@ -22,7 +22,7 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
     /** The reconnection of this many nodes would hold up the rest of the start. */
     private static final int MANY_NODES = 500;
 
-    /** An embedded broker takes no connection yet. The caller is to close the link. */
+    /** An embedded broker takes no login yet. The caller is to close the link. */
     static HeadBroker start(HeadEnvironment environment, Database database, ShutdownStack shutdownStack)
             throws IOException {
         ExternalBroker external = environment.external();

@@ -1,5 +1,7 @@
 package pintail.transport.broker;
 
+import java.net.InetSocketAddress;
+import pintail.transport.socket.SelectorServer;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -23,7 +25,6 @@ import pintail.transport.TokenSigner;
 public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     private static final long QUEUE_MEMORY =
             Math.max(32 * Sizes.MIB, Runtime.getRuntime().maxMemory() / 32);
-    private static final long MAX_MESSAGE_BYTES = 64 * Sizes.MIB;
 
     private final BrokerService service = new BrokerService();
     private final ListenAddress listener;
@@ -39,7 +40,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         return broker;
     }
 
-    /** The same, but it takes no connection until {@link #open}. */
+    /** The same, but it takes no login until {@link #open}. */
     public static EmbeddedBroker unopened(ListenAddress listener, int port, TokenSigner signer) throws IOException {
         return new EmbeddedBroker(listener, port, new TokenPlugin(signer, true));
     }
@@ -67,17 +68,13 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         service.setAdvisorySupport(false);
         service.setDestinationPolicy(policies);
         service.setPlugins(new BrokerPlugin[] {plugin});
-        if (listener.tls()) {
-            service.setSslContext(new SslContext(listener.keys().toArray(KeyManager[]::new), null, null));
-        }
         service.getSystemUsage().getMemoryUsage().setPercentOfJvmHeap(50);
         try {
-            server = TransportFactorySupport.bind(
-                    service,
-                    URI.create((listener.tls() ? "ssl://" : "tcp://")
-                            + ListenAddress.bracketed(listener.address().getHostAddress()) + ":" + port
-                            + "?backlog=4096&transport.reuseAddress=true&wireFormat.maxFrameSize="
-                            + MAX_MESSAGE_BYTES));
+            server = new SelectorServer(
+                    new InetSocketAddress(listener.address(), port),
+                    listener.tls()
+                            ? new SslContext(listener.keys().toArray(KeyManager[]::new), null, null).getSSLContext()
+                            : null);
             service.start();
             filter = (BrokerAuthFilter) service.getBroker().getAdaptor(BrokerAuthFilter.class);
             this.port = server.getSocketAddress().getPort();
@@ -86,7 +83,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         }
     }
 
-    /** Until this, connections wait in the kernel, where they cost nothing. */
+    /** Until this, logins wait. */
     public synchronized void open() throws IOException {
         try {
             if (!open) {

@@ -23,7 +23,10 @@ import pintail.transport.QueueAddress;
  * reader. What is over a limit is dropped, since senders repeat what matters.
  */
 final class FlowLimits extends BrokerFilter {
-    private static final int FLOODED_PERCENT = 60;
+    private static final int REPORTS_PERCENT = 60;
+
+    /** Replies are large, and a lost one keeps somebody waiting. */
+    private static final int REPLIES_PERCENT = 400;
 
     private final Map<WorkId, JobQueues> jobs = new ConcurrentHashMap<>();
     private final ReportRates reports = new ReportRates();
@@ -52,9 +55,7 @@ final class FlowLimits extends BrokerFilter {
     @Override
     public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
         super.addConnection(context, info);
-        if (Identity.HEAD.equals(identityOf(context))) {
-            context.setProducerFlowControl(false);
-        }
+        context.setProducerFlowControl(false);
     }
 
     /** A sender's thread would otherwise write to the socket of a reader that asks for it, and run its selector. */
@@ -82,8 +83,7 @@ final class FlowLimits extends BrokerFilter {
             return !isFilled(next, queue, 100);
         }
         if (sender.kind() == Identity.Kind.NODE) {
-            // Thousands of connections that each wait for space would keep the head from making any.
-            return !address.equals(QueueAddress.NODE_REPORTS) || !isFilled(next, queue, FLOODED_PERCENT);
+            return !isFilled(next, queue, address.equals(QueueAddress.NODE_REPORTS) ? REPORTS_PERCENT : REPLIES_PERCENT);
         }
         MemoryUsage all = getBrokerService().getSystemUsage().getMemoryUsage();
         WorkId job = sender.share().work();
