@@ -111,7 +111,7 @@ class SharesIT extends OnSharedCluster {
         }
         assertThat(cgroups.isEmpty()).isEqualTo(api.nodes().get(0).details().enforcement() == Enforcement.POLLING);
         assertThat(cgroups).allMatch(Files::isDirectory);
-        assertThat(api.jobQueues()).isNotEmpty();
+        assertThat(api.queues()).anyMatch(name -> name.startsWith("ducc.runner."));
 
         me.ducc("cancel " + job).succeeded();
 
@@ -123,7 +123,6 @@ class SharesIT extends OnSharedCluster {
                 .containsExactly(WorkState.Completed, Completion.CanceledByUser, 0L);
         assertThat(sandbox.processes()).noneMatch(process -> pids.contains(process.pid()));
         assertThat(cgroups).noneMatch(Files::exists);
-        await().until(() -> api.jobQueues().isEmpty());
         assertThat(api.nodes())
                 .allMatch(
                         node -> node.totals().freeMemoryBytes() == node.totals().memoryBytes());

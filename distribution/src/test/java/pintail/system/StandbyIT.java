@@ -255,8 +255,7 @@ class StandbyIT {
         SOON.untilAsserted(() -> assertThat(queues.bash(
                                 "echo \"Authorization: Bearer $DUCC_TOKEN\" | curl -s -H @- --cacert \"$DUCC_CERT\" \"$TARGET\"")
                         .out())
-                .contains("ducc.node.node")
-                .doesNotContain("ducc.job."));
+                .contains("ducc.node.node"));
     }
 
     private void assertJobGoesOnTo(int items) {

@@ -74,7 +74,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         QueueAdmin queues = broker.queues(messenger);
         Orchestrator.Components orchestrator = shutdownStack
                 .push(new Orchestrator(
-                        settings, database, new Orchestrator.Broker(messenger, queues, stateDir.signer()), clock))
+                        settings, database, new Orchestrator.Broker(messenger, stateDir.signer()), clock))
                 .components();
         MapAccess map = orchestrator.map();
         shutdownStack.push(broker.link());

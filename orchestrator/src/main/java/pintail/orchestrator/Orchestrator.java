@@ -18,7 +18,6 @@ import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.controller.Controller;
 import pintail.orchestrator.database.Database;
 import pintail.orchestrator.maintenance.Deadlines;
-import pintail.orchestrator.maintenance.QueueReaper;
 import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ReportQueue;
@@ -74,7 +73,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Components components;
 
     /** The broker as the head uses it. */
-    public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
+    public record Broker(Messenger messenger, TokenSigner signer) {}
 
     /**
      * What the head hands on to the other modules, each of which is given only the parts that it uses.
@@ -174,8 +173,6 @@ public final class Orchestrator implements AutoCloseable {
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "report-router", router::tick);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "unwatched-work", watchdog::tick);
-        QueueReaper reaper = new QueueReaper(broker.queues(), published);
-        maintenance.whenDue(Duration.ofSeconds(1), "mq-reaper", reaper::isDue, reaper::reap);
         maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
         maintenance.everyWithoutBlocking(Schedules.TICK, "schedules", schedules::tick);
         maintenance.everyWithoutBlocking(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);

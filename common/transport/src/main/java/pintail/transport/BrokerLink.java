@@ -32,10 +32,10 @@ import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /**
- * A connection to the broker that reconnects by itself. It drops messages of another cluster, of a later format, or
+ * A head's or an agent's connection to the broker, which reconnects by itself. It drops messages of another cluster, of a later format, or
  * from a head older than one it has heard from.
  */
-public final class BrokerLink implements ShareLink {
+public final class BrokerLink implements Messenger, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
     /** The broker's error message for a credential that was once valid. */
     public static final String REVOKED = "the credential has been revoked";
@@ -151,7 +151,6 @@ public final class BrokerLink implements ShareLink {
     }
 
     /** Runs {@code action} each time the broker is back, with all that was queued in it perhaps lost. */
-    @Override
     public void onReconnect(Runnable action) {
         onReconnect = action;
     }

@@ -7,7 +7,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 
-/** A queue on the broker, and who may use it. */
+/** An address on the broker, and who may use it. A job's addresses lead to runners, and the others are queues. */
 public record QueueAddress(String queue) {
     public static final QueueAddress NODE_REPORTS = new QueueAddress("ducc.head.nodes");
     /** Apart from the reports, so that large answers never delay a heartbeat. */
@@ -52,7 +52,7 @@ public record QueueAddress(String queue) {
         return queue.startsWith("ducc.head.");
     }
 
-    /** The job that this queue belongs to. */
+    /** The job that this address belongs to. */
     public Optional<WorkId> job() {
         Matcher name = JOB_QUEUE.matcher(queue);
         return name.matches() ? Optional.of(new WorkId(Long.parseLong(name.group(1)))) : Optional.empty();

@@ -29,7 +29,6 @@ import pintail.transport.broker.EmbeddedBroker;
 class BrokerLinkTest {
     private static final UUID CLUSTER = UUID.randomUUID();
     private static final NodeName NODE = new NodeName("n1");
-    private static final ShareId SHARE = ShareId.parse("7.2");
 
     private final TokenSigner signer = new TokenSigner("the cluster's key".getBytes(UTF_8), InstantSource.system());
     private final List<BrokerLink> links = new ArrayList<>();
@@ -82,16 +81,6 @@ class BrokerLinkTest {
     }
 
     @Test
-    void aJobCannotWriteItsOwnRoster() throws IOException {
-        BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
-        job.send(QueueAddress.membership(SHARE.work()), "forged");
-        job.listen(QueueAddress.membership(SHARE.work()), String.class, received::add);
-        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.membership(SHARE.work()), "real");
-        await().until(() -> !received.isEmpty());
-        assertThat(received).extracting(Messenger.Received::message).containsExactly("real");
-    }
-
-    @Test
     void dropsMessagesOfAnOlderHeadOrAnotherCluster() throws IOException {
         QueueAddress agent = QueueAddress.agent(NODE);
         BrokerLink current = link(Identity.HEAD, CLUSTER, 2);
@@ -113,21 +102,13 @@ class BrokerLinkTest {
     @Test
     void comesBackWithItsListenersWhenTheBrokerDoes() throws IOException {
         BrokerLink head = link(Identity.HEAD, CLUSTER, 1);
-        head.listen(QueueAddress.process(SHARE), String.class, received::add);
-        head.onReconnect(() -> head.send(QueueAddress.process(SHARE), "back"));
+        head.listen(QueueAddress.agent(NODE), String.class, received::add);
+        head.onReconnect(() -> head.send(QueueAddress.agent(NODE), "back"));
         broker.close();
         await().until(() -> !head.connected());
-        head.send(QueueAddress.process(SHARE), "lost");
+        head.send(QueueAddress.agent(NODE), "lost");
         broker = new EmbeddedBroker(broker.port(), signer);
         await().until(() -> !received.isEmpty());
         assertThat(received).extracting(Messenger.Received::message).containsExactly("back");
-    }
-
-    @Test
-    void removesAQueue() throws IOException {
-        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.membership(SHARE.work()), "unread");
-        awaitQueued(1);
-        broker.remove(QueueAddress.membership(SHARE.work()));
-        assertThat(broker.queues()).isEmpty();
     }
 }

@@ -153,8 +153,4 @@ public record Api(String url, String token) {
                 .map(queue -> queue.get("name").asString())
                 .toList();
     }
-
-    public List<String> jobQueues() {
-        return queues().stream().filter(name -> name.startsWith("ducc.job.")).toList();
-    }
 }

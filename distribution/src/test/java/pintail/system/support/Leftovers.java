@@ -19,7 +19,7 @@ public final class Leftovers {
 
     private Leftovers() {}
 
-    /** Waits until there is no work's process, cgroup, record or queue, and every node is up and wholly free. */
+    /** Waits until there is no work's process, cgroup or record, and every node is up and wholly free. */
     public static void awaitNone(Sandbox sandbox, Api api) {
         await().pollInterval(Duration.ofMillis(250))
                 .untilAsserted(
@@ -27,7 +27,7 @@ public final class Leftovers {
     }
 
     private static List<String> find(Sandbox sandbox, Api api) throws IOException {
-        List<String> left = new ArrayList<>(api.jobQueues());
+        List<String> left = new ArrayList<>();
         sandbox.processes().stream()
                 .filter(process -> DAEMONS.stream().noneMatch(daemon -> Sandbox.isJvm(process, daemon)))
                 .forEach(process ->

@@ -1,5 +1,14 @@
 package pintail.head.tls;
 
+import java.util.concurrent.CompletableFuture;
+import pintail.transport.RunnerLink;
+import pintail.transport.broker.ToBroker;
+import java.util.TreeMap;
+import pintail.transport.QueueAddress;
+import pintail.transport.ShareLink;
+import java.util.concurrent.TimeUnit;
+import pintail.protocol.work.Role;
+import pintail.protocol.ShareId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -69,6 +78,31 @@ class ListenerTlsConfigTest {
         try (EmbeddedBroker broker = EmbeddedBroker.forCluster(renamed.listener(), 0, signer)) {
             assertThat(broker.url()).startsWith("ssl://localhost:");
             probe(broker.url(), first.trust());
+        }
+    }
+
+    @Test
+    void aRunnersLargeMessagesCrossTlsBothWays() throws Exception {
+        ListenerTlsConfig tls = ListenerTlsConfig.of("broker", state, SECURED);
+        ShareId driver = ShareId.parse("7.1");
+        QueueAddress membership = QueueAddress.membership(driver.work());
+        String large = "0123456789".repeat(300_000);
+        CompletableFuture<String> echo = new CompletableFuture<>();
+        try (EmbeddedBroker broker = EmbeddedBroker.forCluster(tls.listener(), 0, signer);
+                RunnerLink runner = new RunnerLink()) {
+            BrokerAccess access =
+                    new BrokerAccess(broker.url(), UUID.randomUUID(), signer.issue(Identity.HEAD), tls.trust());
+            try (BrokerLink head = BrokerLink.open(access)) {
+                head.listen(QueueAddress.DRIVER_REPORTS, String.class, report -> head.send(membership, report.message()));
+                head.send(QueueAddress.BROKER, new ToBroker.Revocations(new TreeMap<>()));
+                ShareLink link =
+                        runner.attach(driver, Role.DRIVER, access.with(signer.issue(Identity.of(driver, Role.DRIVER))));
+                link.listen(membership, String.class, answer -> echo.complete(answer.message()));
+
+                link.send(QueueAddress.DRIVER_REPORTS, large);
+
+                assertThat(echo.get(30, TimeUnit.SECONDS).equals(large)).isTrue();
+            }
         }
     }
 

@@ -29,7 +29,7 @@ import pintail.transport.QueueAdmin;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
-/** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. */
+/** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. What is from a runner or for a job goes to the {@link RunnerRouter}. */
 final class BrokerAuthFilter extends BrokerFilter {
     private final TokenSigner signer;
     private final BrokerSessions sessions;
@@ -47,8 +47,11 @@ final class BrokerAuthFilter extends BrokerFilter {
         TokenClaims claims = signer.verify(requireNonNullElse(info.getPassword(), ""))
                 .filter(given -> given.identity().kind().usesBroker())
                 .orElseThrow(() -> new SecurityException(BrokerLink.FOREIGN));
-        String name = requireNonNullElse(info.getUserName(), "");
-        if (claims.identity().isShare() && name.startsWith(Frame.LOGIN_PREFIX)) {
+        if (claims.identity().isShare()) {
+            String name = requireNonNullElse(info.getUserName(), "");
+            if (!name.startsWith(Frame.LOGIN_PREFIX)) {
+                throw new SecurityException("only a runner may use a share's credential");
+            }
             // The token may be revoked, since the connection has no right but to prove shares.
             sessions.awaitRevocations();
             UUID cluster = UUID.fromString(name.substring(Frame.LOGIN_PREFIX.length()));
@@ -93,9 +96,13 @@ final class BrokerAuthFilter extends BrokerFilter {
         }
         check(context, message.getDestination(), QueueAddress::writableBy);
         message.setUserID(context.getSecurityContext().getUserName());
-        if (message.getDestination().getPhysicalName().equals(QueueAddress.BROKER.queue())) {
+        QueueAddress address = new QueueAddress(message.getDestination().getPhysicalName());
+        if (address.equals(QueueAddress.BROKER)) {
             new HeadCommandHandler(next, sessions, runners).carryOut(context, bytes);
-        } else if (!Identity.HEAD.toString().equals(message.getUserID()) || !runners.fromHead(bytes)) {
+        } else if (address.job().isPresent()) {
+            // Of those who get this far, only the head may write to a job.
+            runners.fromHead(address, bytes);
+        } else {
             super.send(exchange, message);
         }
     }

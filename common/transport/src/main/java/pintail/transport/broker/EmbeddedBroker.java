@@ -127,15 +127,6 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     }
 
     @Override
-    public void remove(QueueAddress queue) throws IOException {
-        try {
-            service.removeDestination(new ActiveMQQueue(queue.queue()));
-        } catch (Exception failure) {
-            throw new IOException("cannot remove " + queue.queue() + ": " + failure.getMessage(), failure);
-        }
-    }
-
-    @Override
     public void close() throws IOException {
         try {
             service.stop();

@@ -24,8 +24,6 @@ record HeadCommandHandler(Broker broker, BrokerSessions sessions, RunnerRouter r
             if (sessions.take(revocations)) {
                 runners.detachRevoked();
             }
-        } else if (order instanceof ToBroker.Remove remove) {
-            broker.removeDestination(context, new ActiveMQQueue(remove.queue()), 0);
         } else {
             reply(context, message);
         }

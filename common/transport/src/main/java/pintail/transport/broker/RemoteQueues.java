@@ -5,7 +5,7 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
-/** Lists and removes the queues of a broker in another process. Each listing is the answer to the previous request. */
+/** Lists the queues of a broker in another process. Each listing is the answer to the previous request. */
 public final class RemoteQueues implements QueueAdmin {
     private final Messenger head;
     private volatile List<QueueStatus> latest = List.of();
@@ -19,10 +19,5 @@ public final class RemoteQueues implements QueueAdmin {
     public List<QueueStatus> queues() {
         head.send(QueueAddress.BROKER, new ToBroker.ListQueues());
         return latest;
-    }
-
-    @Override
-    public void remove(QueueAddress queue) {
-        head.send(QueueAddress.BROKER, new ToBroker.Remove(queue.queue()));
     }
 }

@@ -178,23 +178,17 @@ final class RunnerRouter {
         }
     }
 
-    /** Returns whether a runner hosts the message's reader. */
-    boolean fromHead(ActiveMQBytesMessage message) throws JMSException {
-        QueueAddress address = new QueueAddress(message.getDestination().getPhysicalName());
-        Optional<WorkId> job = address.job();
-        if (job.isEmpty()) {
-            return false;
-        }
+    void fromHead(QueueAddress address, ActiveMQBytesMessage message) throws JMSException {
+        WorkId job = address.job().orElseThrow();
         String cluster = Envelopes.clusterOf(message);
         Attachment reader;
         synchronized (this) {
-            reader = routes.readerOf(cluster, job.get(), address);
+            reader = routes.readerOf(cluster, job, address);
         }
         if (reader != null && !Envelopes.isOfLaterFormat(message)) {
             reader.tell(new Frame(
                     Frame.Kind.MESSAGE, Identity.HEAD, address, Envelopes.epochOf(message), message.getContent()));
         }
-        return reader != null;
     }
 
     synchronized void detachRevoked() {

@@ -17,7 +17,4 @@ public sealed interface ToBroker {
     /** Answered in {@code QueueAddress.BROKER_REPLIES} with an array of {@link QueueAdmin.QueueStatus}. */
     @JsonTypeName("census")
     record ListQueues() implements ToBroker {}
-
-    @JsonTypeName("remove")
-    record Remove(String queue) implements ToBroker {}
 }

@@ -1,6 +1,15 @@
 package pintail.transport.broker;
 
+import pintail.transport.QueueAdmin;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import pintail.transport.Frame;
+import pintail.protocol.BrokerAccess;
+import java.util.UUID;
+import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.BytesMessage;
@@ -122,15 +131,13 @@ class BrokerRightsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER", "MASTER"})
-    void noPersonEvenConnects(Who who) throws JMSException {
+    @EnumSource(names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER", "MASTER", "THE_DRIVER", "THE_PROCESS"})
+    void noPersonEvenConnectsNorAShareWithoutARunner(Who who) throws JMSException {
         assertThat(allowed(() -> connect(who).close())).isFalse();
     }
 
     @ParameterizedTest
-    @EnumSource(
-            names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER", "MASTER"},
-            mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(names = {"THE_NODE", "ANOTHER_NODE", "HEAD"})
     void eachReachesOnlyItsOwn(Who who) throws JMSException {
         boolean head = who == Who.HEAD;
         try (ActiveMQConnection connection = connect(who)) {
@@ -154,9 +161,9 @@ class BrokerRightsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"THE_NODE", "THE_DRIVER"})
-    void noOtherFormOfDestinationOrMessageGetsRound(Who who) throws JMSException {
-        try (ActiveMQConnection connection = connect(who)) {
+    @Test
+    void noOtherFormOfDestinationOrMessageGetsRound() throws JMSException {
+        try (ActiveMQConnection connection = connect(Who.THE_NODE)) {
             Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
             for (ActiveMQDestination destination : List.of(
                     new ActiveMQQueue(">"),
@@ -174,10 +181,61 @@ class BrokerRightsTest {
                         .isFalse();
             }
             assertThat(allowed(session::createTemporaryQueue)).isFalse();
-            ActiveMQQueue own = new ActiveMQQueue(
-                    (who == Who.THE_NODE ? QueueAddress.NODE_REPORTS : QueueAddress.DRIVER_REPORTS).queue());
+            ActiveMQQueue own = new ActiveMQQueue(QueueAddress.NODE_REPORTS.queue());
             assertThat(allowed(() -> session.createProducer(own).send(session.createObjectMessage("serialised"))))
                     .isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"THE_DRIVER", "THE_PROCESS", "ITS_SIBLING", "ANOTHER_DRIVER", "ANOTHER_PROCESS"})
+    void aRunnerWritesOnlyAsTheShareThatItHasProvedAndWhereThatMay(Who who) throws Exception {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Consumer<Frame> reader = frame -> heard.add(frame.share() + " " + frame.address().queue());
+        BrokerAccess access = new BrokerAccess(broker.url(), UUID.randomUUID(), signer.issue(who.identity), Trust.NONE);
+        try (RawRunner others = new RawRunner(access, reader);
+                RawRunner own = new RawRunner(access, reader)) {
+            others.attach(Who.THE_DRIVER.identity, signer);
+            others.attach(Who.THE_PROCESS.identity, signer);
+            own.attach(who.identity, signer);
+            for (Row row : ROWS.values()) {
+                for (Who claimed : EnumSet.complementOf(EnumSet.of(Who.NOBODY))) {
+                    own.send(Frame.message(claimed.identity, row.address, "hello"));
+                }
+            }
+
+            List<QueueAddress> allowed = ROWS.values().stream()
+                    .filter(row -> row.writers.contains(who))
+                    .map(Row::address)
+                    .toList();
+            assertThat(broker.queues())
+                    .filteredOn(queue -> !queue.name().startsWith("ducc.runner."))
+                    .containsExactlyInAnyOrderElementsOf(allowed.stream()
+                            .filter(QueueAddress::isToHead)
+                            .map(address -> new QueueAdmin.QueueStatus(address.queue(), 1, 0))
+                            .toList());
+            await().untilAsserted(() -> assertThat(heard)
+                    .filteredOn(line -> line.contains("ducc."))
+                    .containsExactlyInAnyOrderElementsOf(allowed.stream()
+                            .filter(address -> !address.isToHead())
+                            .map(address -> who.identity + " " + address.queue())
+                            .toList()));
+        }
+    }
+
+    @Test
+    void aRunnerUsesNoQueue() throws Exception {
+        BrokerAccess access =
+                new BrokerAccess(broker.url(), UUID.randomUUID(), signer.issue(Who.THE_DRIVER.identity), Trust.NONE);
+        try (RawRunner runner = new RawRunner(access, frame -> {})) {
+            runner.attach(Who.THE_DRIVER.identity, signer);
+            runner.connection.setAlwaysSyncSend(true);
+            Session session = runner.connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            for (Row row : ROWS.values()) {
+                ActiveMQQueue queue = new ActiveMQQueue(row.address.queue());
+                assertThat(allowed(() -> session.createConsumer(queue))).as("reads %s", queue).isFalse();
+                assertThat(allowed(() -> send(session, queue))).as("writes %s", queue).isFalse();
+            }
         }
     }
 

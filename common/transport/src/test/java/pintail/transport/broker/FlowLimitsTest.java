@@ -1,5 +1,9 @@
 package pintail.transport.broker;
 
+import java.util.concurrent.CompletableFuture;
+import pintail.transport.RunnerLink;
+import pintail.transport.ShareLink;
+import pintail.protocol.WorkId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -45,14 +49,15 @@ class FlowLimitsTest {
     private final List<Object> received = new CopyOnWriteArrayList<>();
     private EmbeddedBroker broker;
     private BrokerLink head;
-    private BrokerLink driver;
+    private final RunnerLink runner = new RunnerLink();
+    private ShareLink driver;
 
     @BeforeEach
     void start() throws IOException {
         broker = new EmbeddedBroker(0, signer);
         head = BrokerLink.within(broker.name(), access(Identity.HEAD), 1);
-        driver = link(Identity.of(DRIVER, Role.DRIVER));
-        opened.addAll(List.of(head, broker));
+        driver = runner.attach(DRIVER, Role.DRIVER, access(Identity.of(DRIVER, Role.DRIVER)));
+        opened.addAll(List.of(runner, head, broker));
     }
 
     @AfterEach
@@ -88,7 +93,7 @@ class FlowLimitsTest {
         long tooMany = Math.max(32, Runtime.getRuntime().maxMemory() >> 25) + 8;
 
         Threads.start("head", () -> {
-            LongStream.range(0, tooMany).forEach(number -> head.send(QueueAddress.membership(DRIVER.work()), MEGABYTE));
+            LongStream.range(0, tooMany).forEach(number -> head.send(QueueAddress.agent(new NodeName("n2")), MEGABYTE));
             head.send(QueueAddress.agent(node), "order");
         });
 
@@ -96,33 +101,35 @@ class FlowLimitsTest {
     }
 
     @Test
-    void aDriverMakesNoQueuesForProcessesThatDoNotExist() {
-        IntStream.range(2, 50)
-                .forEach(number -> driver.send(QueueAddress.process(new ShareId(DRIVER.work(), number)), "grant"));
+    void aJobMakesNoQueues() {
+        driver.send(QueueAddress.process(new ShareId(DRIVER.work(), 2)), "grant");
+        head.send(QueueAddress.membership(new WorkId(8)), "members");
         awaitDriversMessages();
 
-        assertThat(broker.queues()).noneMatch(queue -> queue.name().contains(".process."));
+        assertThat(broker.queues()).noneMatch(queue -> queue.name().startsWith("ducc.job."));
     }
 
     @Test
-    void aJobsQueuesAreBoundedTogether() throws Exception {
-        BrokerRegistry.getInstance()
-                .lookup(broker.name())
-                .getSystemUsage()
-                .getMemoryUsage()
-                .setLimit(40 << 20);
-        for (int number = 2; number < 7; number++) {
-            QueueAddress queue = QueueAddress.process(new ShareId(DRIVER.work(), number));
-            broker.prepare(List.of(queue));
-            IntStream.range(0, 6).forEach(message -> driver.send(queue, MEGABYTE));
-        }
-        awaitDriversMessages();
+    void aRunnerThatDoesNotReadHoldsNoSenderUp() throws Exception {
+        ShareId process = new ShareId(DRIVER.work(), 2);
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        try (RawRunner stalled = new RawRunner(access(Identity.of(process, Role.WORKER)), frame -> done.join())) {
+            try {
+                stalled.attach(Identity.of(process, Role.WORKER), signer);
+                head.listen(QueueAddress.DRIVER_REPORTS, String.class, report -> received.add(report.message()));
 
-        assertThat(broker.queues().stream()
-                        .filter(queue -> queue.name().contains(".process."))
-                        .mapToLong(QueueAdmin.QueueStatus::messages)
-                        .sum())
-                .isEqualTo(9);
+                await().atMost(Duration.ofSeconds(40)).until(() -> {
+                    IntStream.range(0, 4).forEach(number -> driver.send(QueueAddress.process(process), MEGABYTE));
+                    return broker.queues().stream()
+                            .anyMatch(queue -> queue.name().startsWith("ducc.runner.") && queue.messages() > 8);
+                });
+                driver.send(QueueAddress.DRIVER_REPORTS, "report");
+
+                await().until(() -> received.contains("report"));
+            } finally {
+                done.complete(null);
+            }
+        }
     }
 
     @Test

@@ -122,15 +122,12 @@ class HeadCommandHandlerTest {
     }
 
     @Test
-    void theHeadListsAndRemovesQueuesOverItsOwnConnection() {
+    void theHeadListsQueuesOverItsOwnConnection() {
         RemoteQueues queues = new RemoteQueues(head);
-        QueueAddress membership = QueueAddress.membership(new WorkId(7));
-        head.send(membership, "unread");
-        await().until(() -> queues.queues().contains(new QueueAdmin.QueueStatus(membership.queue(), 1, 0)));
+        QueueAddress agent = QueueAddress.agent(NODE);
 
-        queues.remove(membership);
+        head.send(agent, "unread");
 
-        await().until(() ->
-                queues.queues().stream().noneMatch(queue -> queue.name().equals(membership.queue())));
+        await().until(() -> queues.queues().contains(new QueueAdmin.QueueStatus(agent.queue(), 1, 0)));
     }
 }

@@ -1,0 +1,63 @@
+package pintail.transport.socket;
+
+import pintail.transport.TokenSigner;
+import java.util.List;
+import pintail.transport.BrokerLink;
+import org.junit.jupiter.params.ParameterizedTest;
+import pintail.transport.QueueAddress;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Timeout;
+import pintail.protocol.BrokerAccess;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import java.time.InstantSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.transport.broker.EmbeddedBroker;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.protocol.Trust;
+import pintail.transport.Identity;
+import static org.awaitility.Awaitility.await;
+
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.HexFormat;
+
+@Timeout(60)
+class SelectorServerTest {
+    private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
+
+    private BrokerAccess access(String url) {
+        return new BrokerAccess(url, new UUID(1, 1), signer.issue(Identity.HEAD), Trust.NONE);
+    }
+
+    /** An HTTP request, a negative length, an empty packet, an unknown command, and a length over the limit. */
+    @ParameterizedTest
+    @ValueSource(strings = {"474554202f0d0a", "ffffffff", "00000000", "00000002fe00", "04000001"})
+    void bytesThatAreNotOpenWireEndOnlyTheirOwnConnection(String hex) throws IOException {
+        try (EmbeddedBroker broker = new EmbeddedBroker(0, signer);
+                Socket client = new Socket(InetAddress.getLoopbackAddress(), broker.port())) {
+            client.setSoTimeout(20_000);
+            client.getOutputStream().write(HexFormat.of().parseHex(hex));
+
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+            BrokerLink.probe(access(broker.url()));
+        }
+    }
+
+    @Test
+    void aMessageLargerThanTheSocketsBuffersArrivesWholeWhateverCacheTheClientAsksFor() throws IOException {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        String large = "0123456789".repeat(1_000_000);
+        try (EmbeddedBroker broker = new EmbeddedBroker(0, signer);
+                BrokerLink link = BrokerLink.open(access(broker.url() + "?wireFormat.cacheSize=8"))) {
+            link.listen(QueueAddress.AGENT_REPLIES, String.class, reply -> heard.add(reply.message()));
+
+            link.send(QueueAddress.AGENT_REPLIES, large);
+            link.send(QueueAddress.AGENT_REPLIES, "small");
+
+            await().until(() -> heard.equals(List.of(large, "small")));
+        }
+    }
+}
