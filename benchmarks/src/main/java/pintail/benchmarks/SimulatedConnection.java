@@ -1,23 +1,18 @@
 package pintail.benchmarks;
 
-import org.slf4j.LoggerFactory;
-import pintail.transport.socket.PacketSocket;
-import org.slf4j.Logger;
-import java.net.InetSocketAddress;
 import jakarta.jms.JMSException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import javax.net.ssl.SSLEngine;
 import org.apache.activemq.command.ActiveMQBytesMessage;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.Command;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
-import javax.net.ssl.SSLEngine;
 import org.apache.activemq.command.ConnectionId;
 import org.apache.activemq.command.ConnectionInfo;
 import org.apache.activemq.command.ConsumerInfo;
@@ -35,10 +30,13 @@ import org.apache.activemq.openwire.OpenWireFormat;
 import org.apache.activemq.openwire.OpenWireFormatFactory;
 import org.apache.activemq.util.ByteSequence;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.transport.Envelopes;
 import pintail.transport.QueueAddress;
+import pintail.transport.socket.PacketSocket;
 
 /**
  * A TLS connection to the broker that reconnects by itself. It sends the same OpenWire commands as an agent or a runner,
@@ -104,7 +102,8 @@ final class SimulatedConnection {
             SocketChannel channel = SocketChannel.open();
             channel.configureBlocking(false);
             channel.socket().setTcpNoDelay(true);
-            link = new Link(new PacketSocket(channel.register(fleet.loop.selector, SelectionKey.OP_CONNECT, this), tls));
+            link = new Link(
+                    new PacketSocket(channel.register(fleet.loop.selector, SelectionKey.OP_CONNECT, this), tls));
             channel.connect(new InetSocketAddress(broker.getHost(), broker.getPort()));
             link.write(link.format.getPreferedWireFormatInfo());
         } catch (IOException refused) {

@@ -95,7 +95,7 @@ class SharesIT extends OnSharedCluster {
     }
 
     @Test
-    void cancelLeavesNoProcessCgroupOrQueue() throws IOException {
+    void cancelLeavesNoProcessOrCgroup() throws IOException {
         WorkId job = me.submit(
                 "submit --range 1-100 --processes 2 --shell",
                 ": {}; (setsid sleep 1000 >/dev/null 2>&1 & echo $! >> strays); echo $$ >> strays; exec sleep 1000");

@@ -53,7 +53,6 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
-import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 

@@ -1,6 +1,5 @@
 package pintail.transport;
 
-import java.io.IOException;
 import java.util.List;
 
 /** Lists a broker's queues, and the inboxes of its runners. */

@@ -20,10 +20,8 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
-import pintail.protocol.ShareId;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
-import pintail.protocol.work.Role;
 import pintail.transport.broker.EmbeddedBroker;
 
 class BrokerLinkTest {

@@ -1,14 +1,5 @@
 package pintail.head.tls;
 
-import java.util.concurrent.CompletableFuture;
-import pintail.transport.RunnerLink;
-import pintail.transport.broker.ToBroker;
-import java.util.TreeMap;
-import pintail.transport.QueueAddress;
-import pintail.transport.ShareLink;
-import java.util.concurrent.TimeUnit;
-import pintail.protocol.work.Role;
-import pintail.protocol.ShareId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,21 +12,30 @@ import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.BrokerAccess;
+import pintail.protocol.ShareId;
 import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.text.Refusal;
+import pintail.protocol.work.Role;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
+import pintail.transport.RunnerLink;
+import pintail.transport.ShareLink;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
+import pintail.transport.broker.ToBroker;
 
 /** Real handshakes with a broker on loopback, which uses TLS there too once the cluster's broker does. */
 class ListenerTlsConfigTest {
@@ -93,7 +93,8 @@ class ListenerTlsConfigTest {
             BrokerAccess access =
                     new BrokerAccess(broker.url(), UUID.randomUUID(), signer.issue(Identity.HEAD), tls.trust());
             try (BrokerLink head = BrokerLink.open(access)) {
-                head.listen(QueueAddress.DRIVER_REPORTS, String.class, report -> head.send(membership, report.message()));
+                head.listen(
+                        QueueAddress.DRIVER_REPORTS, String.class, report -> head.send(membership, report.message()));
                 head.send(QueueAddress.BROKER, new ToBroker.Revocations(new TreeMap<>()));
                 ShareLink link =
                         runner.attach(driver, Role.DRIVER, access.with(signer.issue(Identity.of(driver, Role.DRIVER))));

@@ -1,9 +1,7 @@
 package pintail.transport.broker;
 
-import java.net.InetSocketAddress;
-import pintail.transport.socket.SelectorServer;
 import java.io.IOException;
-import java.net.URI;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.UUID;
 import javax.net.ssl.KeyManager;
@@ -14,12 +12,12 @@ import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.broker.region.policy.VMPendingQueueMessageStoragePolicy;
 import org.apache.activemq.command.ActiveMQQueue;
-import org.apache.activemq.transport.TransportFactorySupport;
 import org.apache.activemq.transport.TransportServer;
 import pintail.protocol.units.Sizes;
 import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.TokenSigner;
+import pintail.transport.socket.SelectorServer;
 
 /** ActiveMQ inside this process. It stores nothing: the database is the only truth. */
 public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {

@@ -1,23 +1,24 @@
 package pintail.transport.socket;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Deque;
 import static java.util.Objects.requireNonNullElse;
-import java.nio.ByteBuffer;
-import java.io.IOException;
+
 import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLException;
 import org.apache.activemq.util.ByteSequence;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A socket that never blocks, with or without TLS, and carries OpenWire's packets: four bytes of length, and then that
@@ -230,6 +231,8 @@ public final class PacketSocket {
     }
 
     private static ByteBuffer copyOf(ByteBuffer bytes) {
-        return bytes.hasRemaining() ? ByteBuffer.allocate(bytes.remaining()).put(bytes).flip() : NOTHING;
+        return bytes.hasRemaining()
+                ? ByteBuffer.allocate(bytes.remaining()).put(bytes).flip()
+                : NOTHING;
     }
 }

@@ -1,12 +1,12 @@
 package pintail.transport.socket;
 
-import java.time.Duration;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** A thread that serves many sockets, each for one read at a time, so that a busy one does not starve the others. */
 final class SelectorLoop extends Thread {

@@ -1,29 +1,29 @@
 package pintail.transport.socket;
 
-import java.util.concurrent.ExecutorService;
-import org.slf4j.LoggerFactory;
-import java.time.Duration;
-import org.slf4j.Logger;
-import java.net.InetSocketAddress;
-import pintail.transport.Threads;
-import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.io.IOException;
-import java.net.URI;
+import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.net.URI;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.apache.activemq.command.BrokerInfo;
 import org.apache.activemq.transport.TransportServerSupport;
 import org.apache.activemq.util.ServiceStopper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.transport.Threads;
 
 /**
  * Listens for the broker's clients. It takes connections as soon as it is made, so that TLS handshakes overlap a head's
@@ -38,7 +38,8 @@ public final class SelectorServer extends TransportServerSupport {
     private static final Duration LOGIN_TURN = Duration.ofMillis(1);
 
     /** They leave a core to the head, however many nodes come at once. */
-    final ExecutorService handshakes = Executors.newFixedThreadPool(Math.max(1, CORES - 1), Threads.named("broker-tls"));
+    final ExecutorService handshakes =
+            Executors.newFixedThreadPool(Math.max(1, CORES - 1), Threads.named("broker-tls"));
 
     /** A login may wait for a head to log in, so these have no bound. */
     final ExecutorService logins = Executors.newCachedThreadPool(Threads.named("broker-logins"));

@@ -1,18 +1,16 @@
 package pintail.transport.socket;
 
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import org.slf4j.Logger;
-import java.util.concurrent.CountDownLatch;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Deque;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.SelectionKey;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.activemq.command.ConnectionControl;
 import org.apache.activemq.command.ConnectionInfo;
 import org.apache.activemq.command.KeepAliveInfo;
 import org.apache.activemq.command.MessageDispatch;
@@ -23,6 +21,9 @@ import org.apache.activemq.transport.TransportSupport;
 import org.apache.activemq.util.ByteSequence;
 import org.apache.activemq.util.ServiceStopper;
 import org.apache.activemq.wireformat.WireFormat;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The broker's end of one connection. Its commands run on its {@link SelectorLoop}'s thread, so none may block. A TLS
@@ -100,7 +101,8 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
                 setPaused(true);
                 server.handToBroker(this);
                 return false;
-            } else if (command instanceof KeepAliveInfo) {
+            } else if (command instanceof KeepAliveInfo || (command instanceof ConnectionControl && login == null)) {
+                // A client that reconnects sends the latter before its login, which says the same.
                 LOG.trace("{} is alive", remoteAddress);
             } else if (login == null || command instanceof ConnectionInfo) {
                 throw new IOException("a client must log in first, and only once");

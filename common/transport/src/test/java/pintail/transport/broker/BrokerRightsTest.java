@@ -1,16 +1,8 @@
 package pintail.transport.broker;
 
-import pintail.transport.QueueAdmin;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import pintail.transport.Frame;
-import pintail.protocol.BrokerAccess;
-import java.util.UUID;
-import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
-import java.util.EnumSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
@@ -19,9 +11,13 @@ import jakarta.jms.Session;
 import java.io.IOException;
 import java.lang.reflect.Member;
 import java.time.InstantSource;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
@@ -33,13 +29,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.work.Role;
+import pintail.transport.Frame;
 import pintail.transport.Identity;
 import pintail.transport.QueueAddress;
+import pintail.transport.QueueAdmin;
 import pintail.transport.TokenSigner;
 
 /** Every kind of destination, tried by every kind of holder with a plain JMS client. */
@@ -160,7 +160,6 @@ class BrokerRightsTest {
         }
     }
 
-    @ParameterizedTest
     @Test
     void noOtherFormOfDestinationOrMessageGetsRound() throws JMSException {
         try (ActiveMQConnection connection = connect(Who.THE_NODE)) {
@@ -191,7 +190,8 @@ class BrokerRightsTest {
     @EnumSource(names = {"THE_DRIVER", "THE_PROCESS", "ITS_SIBLING", "ANOTHER_DRIVER", "ANOTHER_PROCESS"})
     void aRunnerWritesOnlyAsTheShareThatItHasProvedAndWhereThatMay(Who who) throws Exception {
         List<String> heard = new CopyOnWriteArrayList<>();
-        Consumer<Frame> reader = frame -> heard.add(frame.share() + " " + frame.address().queue());
+        Consumer<Frame> reader =
+                frame -> heard.add(frame.share() + " " + frame.address().queue());
         BrokerAccess access = new BrokerAccess(broker.url(), UUID.randomUUID(), signer.issue(who.identity), Trust.NONE);
         try (RawRunner others = new RawRunner(access, reader);
                 RawRunner own = new RawRunner(access, reader)) {
@@ -233,8 +233,12 @@ class BrokerRightsTest {
             Session session = runner.connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
             for (Row row : ROWS.values()) {
                 ActiveMQQueue queue = new ActiveMQQueue(row.address.queue());
-                assertThat(allowed(() -> session.createConsumer(queue))).as("reads %s", queue).isFalse();
-                assertThat(allowed(() -> send(session, queue))).as("writes %s", queue).isFalse();
+                assertThat(allowed(() -> session.createConsumer(queue)))
+                        .as("reads %s", queue)
+                        .isFalse();
+                assertThat(allowed(() -> send(session, queue)))
+                        .as("writes %s", queue)
+                        .isFalse();
             }
         }
     }

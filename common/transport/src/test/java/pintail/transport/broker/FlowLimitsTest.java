@@ -1,9 +1,5 @@
 package pintail.transport.broker;
 
-import java.util.concurrent.CompletableFuture;
-import pintail.transport.RunnerLink;
-import pintail.transport.ShareLink;
-import pintail.protocol.WorkId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,10 +11,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.activemq.broker.BrokerRegistry;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,13 +23,15 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.Trust;
+import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.QueueAddress;
-import pintail.transport.QueueAdmin;
+import pintail.transport.RunnerLink;
+import pintail.transport.ShareLink;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 

@@ -22,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Trust;
-import pintail.protocol.WorkId;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.QueueAddress;

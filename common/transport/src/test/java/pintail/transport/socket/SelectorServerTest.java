@@ -1,28 +1,28 @@
 package pintail.transport.socket;
 
-import pintail.transport.TokenSigner;
-import java.util.List;
-import pintail.transport.BrokerLink;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.transport.QueueAddress;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Timeout;
-import pintail.protocol.BrokerAccess;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import java.time.InstantSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import pintail.transport.broker.EmbeddedBroker;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import pintail.protocol.Trust;
-import pintail.transport.Identity;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.InstantSource;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.Trust;
+import pintail.transport.BrokerLink;
+import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
+import pintail.transport.TokenSigner;
+import pintail.transport.broker.EmbeddedBroker;
 
 @Timeout(60)
 class SelectorServerTest {
