@@ -37,7 +37,7 @@ class PoolCommandsIT extends OnSharedCluster {
 
     @Test
     void aPoolIsMadeEditedUsedAndDeleted() {
-        me.ducc("env create lab --quota memory=100M").refused(1, "one driver and one process");
+        me.ducc("env create lab --quota memory=60M").refused(1, "one driver and one process");
         me.ducc("env create lab --quota memory=4G").succeeded();
         me.ducc("pool create root.lab.batch").refused(1, "ducc env add-service");
         me.ducc("env add-service lab batch").succeeded();

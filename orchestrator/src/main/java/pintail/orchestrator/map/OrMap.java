@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ import pintail.resourcemanager.view.SchedulerNode;
 public final class OrMap extends MapIndex {
     private final Map<RequestKey, WorkId> byRequestKey = new HashMap<>();
     private final Map<WorkId, SortedSet<WorkId>> dependants = new HashMap<>();
+    private final Set<ShareId> awaitingCommit = new HashSet<>();
     private final long loadedAt;
     private long lastWorkId;
     private Touched toPublish = new Touched();
@@ -162,6 +164,12 @@ public final class OrMap extends MapIndex {
         toPublish.processes.add(process.id());
     }
 
+    /** Like {@link #putUnsaved(WorkProcess)}, but the next commit that something else needs also writes this. */
+    public void putWithNextCommit(WorkProcess process) {
+        putUnsaved(process);
+        awaitingCommit.add(process.id());
+    }
+
     public void put(SchedulerNode node) {
         nodes.put(node.name(), node);
         toPublish.nodes.add(node.name());
@@ -200,6 +208,10 @@ public final class OrMap extends MapIndex {
 
     /** All that changed since the last call. */
     public Changes takeChanges(long sequence) {
+        if (!toSave.works.isEmpty() || !toSave.processes.isEmpty()) {
+            toSave.processes.addAll(awaitingCommit);
+            awaitingCommit.clear();
+        }
         Changes changes = new Changes(delta(sequence, toSave), lastWorkId, delta(sequence, toPublish));
         toPublish = new Touched();
         toSave = new Touched();

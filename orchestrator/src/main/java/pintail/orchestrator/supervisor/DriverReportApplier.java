@@ -100,7 +100,13 @@ public final class DriverReportApplier {
 
     private void update(OrMap map, WorkProcess process, Share.Activity activity) {
         if (activity.initialized() && !process.activity().initialized()) {
-            map.put(process.with(activity).after(ProcessLifecycle.Event.READY));
+            WorkProcess ready = process.with(activity).after(ProcessLifecycle.Event.READY);
+            // Whether a process was ready decides whether its death may have lost output that it held back.
+            if (map.get(process.id().work()).workload().cleansUp()) {
+                map.put(ready);
+            } else {
+                map.putWithNextCommit(ready);
+            }
             failurePolicy.initialized(map, process);
         } else if (!activity.equals(process.activity())) {
             map.putUnsaved(process.with(activity));

@@ -17,6 +17,7 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.WorkState;
 
 class DriverRestartTest extends SupervisedCluster {
@@ -104,6 +105,23 @@ class DriverRestartTest extends SupervisedCluster {
                 .filter(WorkProcess::live)
                 .toList()
                 .forEach(process -> ends(process.id().toString(), ShareStatus.Cause.RUNNER_LOST, 137));
+    }
+
+    @Test
+    void aCommandJobsLaterProcessIsSavedAsReadyWithTheNextCommit() {
+        WorkId job = submit(Requests.job(""));
+        driverSays(job, 0, null, busy(2, 0));
+        ItemCounts counts = map.get(job).status().progress().counts();
+
+        supervisors
+                .drivers()
+                .apply(map, new DriverReport(ShareId.parse("1.1"), 99, counts, 100, List.of(busy(3, 0)), null, false));
+
+        assertThat(map.takeChanges(0).toSave().isEmpty()).isTrue();
+        map.put(map.get(job));
+        assertThat(map.takeChanges(0).toSave().processes())
+                .extracting(WorkProcess::state)
+                .containsExactly(ProcessState.Running);
     }
 
     @Test
