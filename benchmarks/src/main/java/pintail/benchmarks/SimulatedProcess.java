@@ -56,7 +56,8 @@ final class SimulatedProcess extends SimulatedRunner.Hosted {
     private void scheduleHeartbeat() {
         long lastReport = version;
         boolean wasBusy = busy;
-        after(busy ? busyHeartbeat : HEARTBEAT, () -> {
+        Duration idleHeartbeat = driver == 0 ? ProcessReport.pauseAfterUnanswered(version) : HEARTBEAT;
+        after(busy ? busyHeartbeat : idleHeartbeat, () -> {
             if (version == lastReport && busy == wasBusy) {
                 report();
             }

@@ -180,6 +180,9 @@ public final class JobProcessLeases {
         if (events.hasUnsent()) {
             return reportedAt + (waiting.size() <= prefetch.waiting() / 2 ? HURRIED_MILLIS : RESULTS_MILLIS);
         }
+        if (driver == 0) {
+            return reportedAt + ProcessReport.pauseAfterUnanswered(version).toMillis();
+        }
         boolean settled = driverClosed
                 || (events.isEmpty() && waiting.isEmpty() && !leases.receipt().gap());
         // An idle process keeps to the short heartbeat, whose answer is how it finds that leases were lost.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +76,21 @@ class JobProcessLeasesTest {
         leaseState.receive(slow, 1);
 
         assertThat(leaseState.nextReportAt()).isEqualTo(30_000);
+    }
+
+    @Test
+    void reportsLessAndLessOftenUntilADriverAnswers() {
+        List<Long> pauses = Stream.generate(() -> {
+                    leaseState.report();
+                    return leaseState.nextReportAt();
+                })
+                .limit(6)
+                .toList();
+        assertThat(pauses).containsExactly(1000L, 2000L, 4000L, 8000L, 16_000L, 16_000L);
+
+        grant(0);
+
+        assertThat(leaseState.nextReportAt()).isEqualTo(1000);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package pintail.protocol.items;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param leases the receipt for the driver's leases
  */
 public record ProcessReport(int driver, long version, Status status, Slice.Receipt leases, Slice<LeaseEvent> events) {
+    /**
+     * How long a process that has yet to hear from any driver waits after its report of this version. It doubles from 1 to
+     * 16 seconds, since thousands that start together would otherwise swamp a broker that is already behind.
+     */
+    public static Duration pauseAfterUnanswered(long version) {
+        return Duration.ofSeconds(1L << Math.max(0, Math.min(4, version - 1)));
+    }
+
     /**
      * The process's status.
      *

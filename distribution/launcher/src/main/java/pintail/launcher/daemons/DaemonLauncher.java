@@ -31,6 +31,13 @@ final class DaemonLauncher {
     /** With fewer, the optimising compiler takes more from a busy head than it gives back. */
     private static final int CORES_TO_OPTIMISE = 4;
 
+    /** It then compiles only TLS and tokens, since no other compiler uses the processor's instructions for those. */
+    private static final String OPTIMISE_ONLY_CRYPTOGRAPHY = """
+            [{match: ["com/sun/crypto/provider/*.*", "sun/security/provider/*.*", "sun/security/util/math/*.*",
+                      "sun/security/ec/*.*"], c2: {Exclude: false}},
+             {match: "*.*", c2: {Exclude: true}}]
+            """;
+
     private static final List<String> RESET_SIGNALS = List.of("env", "--default-signal");
     private static final Duration SWEEP_WAIT = Duration.ofSeconds(90);
 
@@ -126,11 +133,12 @@ final class DaemonLauncher {
             command.addAll(SMALL_JVM_FLAGS);
             command.add("-Xms32m");
         } else {
-            int level = Runtime.getRuntime().availableProcessors() < CORES_TO_OPTIMISE ? 1 : 4;
+            if (Runtime.getRuntime().availableProcessors() < CORES_TO_OPTIMISE) {
+                command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:CompilerDirectivesFile=" + directives()));
+            }
             command.addAll(List.of(
                     "-XX:+UseG1GC",
                     "-XX:MaxGCPauseMillis=30",
-                    "-XX:TieredStopAtLevel=" + level,
                     "-XX:ReservedCodeCacheSize=240m",
                     "-Xms" + heap / 2 / Sizes.MIB + "m"));
         }
@@ -139,6 +147,15 @@ final class DaemonLauncher {
                 "pintail.head.HeadMain",
                 state.folder().toString()));
         return command;
+    }
+
+    /** The file is written only if it differs, so that a head still starts on a full disk. */
+    private Path directives() throws IOException {
+        Path file = state.folder().resolve("compiler-directives.json");
+        if (!Files.exists(file) || !Files.readString(file).equals(OPTIMISE_ONLY_CRYPTOGRAPHY)) {
+            Files.writeString(file, OPTIMISE_ONLY_CRYPTOGRAPHY);
+        }
+        return file;
     }
 
     private List<String> agentCommand(Path folder, List<String> flags) {
