@@ -20,7 +20,7 @@ import pintail.transport.process.ProcessId;
  */
 public final class InputFeed {
     private static final Logger LOG = LoggerFactory.getLogger(InputFeed.class);
-    static final int CAPACITY = 1 << 20;
+    static final int CAPACITY = InputChunk.MAX_BYTES;
 
     private final Deque<byte[]> pieces = new ArrayDeque<>();
     private @Nullable LaunchFiles files;
@@ -46,7 +46,7 @@ public final class InputFeed {
             int count = Math.min(bytes.length - from, CAPACITY - waiting);
             closed = last && taken + count == end;
             if (count > 0) {
-                pieces.add(Arrays.copyOfRange(bytes, from, from + count));
+                pieces.add(count == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, from + count));
                 taken += count;
                 waiting += count;
             }
@@ -57,7 +57,7 @@ public final class InputFeed {
 
     /** Whether the largest chunk would fit now, or else there is nothing to wait for. */
     public synchronized boolean wantsInput() {
-        return closed || CAPACITY - waiting >= InputChunk.MAX_BYTES;
+        return closed || waiting == 0;
     }
 
     /** Starts to feed a program that has had {@code written} bytes so far. */

@@ -40,7 +40,6 @@ public record OutputSpool(Path folder) {
     private static final Logger LOG = LoggerFactory.getLogger(OutputSpool.class);
     static final int WINDOW_BYTES = 8 << 20;
 
-    private static final int CHUNK_BYTES = 1 << 20;
     private static final Duration KEEP_UNREAD = Duration.ofDays(1);
     private static final Duration KEEP_OTHERWISE = Duration.ofMinutes(10);
 
@@ -88,7 +87,7 @@ public record OutputSpool(Path folder) {
         if (offset > end) {
             throw new IOException("it has only " + end + " bytes");
         }
-        ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, end - offset));
+        ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(OutputChunk.MAX_BYTES, end - offset));
         for (long start : starts) {
             if (bytes.hasRemaining()) {
                 try (FileChannel segment = FileChannel.open(file(stream, start))) {

@@ -21,7 +21,7 @@ import pintail.protocol.units.Backoff;
 /** Sends this command's stdin to an attached program, no faster than the program reads it. */
 final class InputForwarder implements Runnable {
     private static final int BULK_BYTES = 4096;
-    private static final Duration REFILL_TIME = Duration.ofMillis(5);
+    private static final Duration REFILL_TIME = Duration.ofMillis(20);
     private static final Duration REFILL_PAUSE = Duration.ofNanos(200_000);
     private static final Duration BACKGROUND_PAUSE = Duration.ofMillis(200);
 

@@ -22,10 +22,11 @@ import pintail.protocol.work.WorkState;
 
 /** Copies one of an attached program's streams to this command's. The program waits while that does not take it. */
 final class OutputForwarder implements Runnable {
-    /** After less than this the next request waits a moment, so that a chatty program costs few of them. */
-    private static final int SMALL_CHUNK_BYTES = 256 * 1024;
-
+    /** After a chunk that is not full, output may gather for a moment, since requests are most of its cost. */
     private static final Duration BATCH_PAUSE = Duration.ofMillis(10);
+
+    private static final Duration BULK_PAUSE = Duration.ofMillis(60);
+    private static final int BULK_BYTES = 64 * 1024;
     private static final Duration MAX_PAUSE = Duration.ofMillis(500);
 
     /** How long a node may give nothing once the work has ended, which is time for its agent to restart. */
@@ -75,8 +76,8 @@ final class OutputForwarder implements Runnable {
             } else if (silence.passed()) {
                 throw cut("its node has not sent the rest");
             }
-            if (length < SMALL_CHUNK_BYTES && !wasCompleted) {
-                pauseUnlessCompleted(offset == 0 ? backoff.next() : BATCH_PAUSE);
+            if (length < OutputChunk.MAX_BYTES && !wasCompleted) {
+                pauseUnlessCompleted(offset == 0 ? backoff.next() : length < BULK_BYTES ? BATCH_PAUSE : BULK_PAUSE);
             }
         }
     }

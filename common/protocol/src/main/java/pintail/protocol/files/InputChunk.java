@@ -8,7 +8,7 @@ package pintail.protocol.files;
  */
 public record InputChunk(long offset, String base64, boolean last) {
     /** The most bytes that one request may carry. */
-    public static final int MAX_BYTES = 512 * 1024;
+    public static final int MAX_BYTES = 1 << 20;
 
     /**
      * How much input the program's node has taken so far: less than was sent, while the program is slow to read.

@@ -7,6 +7,8 @@ package pintail.protocol.files;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record OutputChunk(byte[] bytes, boolean ended) {
+    public static final int MAX_BYTES = 2 << 20;
+
     public static final OutputChunk NONE_YET = new OutputChunk(new byte[0], false);
     public static final OutputChunk END = new OutputChunk(new byte[0], true);
 }

@@ -162,7 +162,7 @@ final class DaemonLauncher {
         List<String> command = jvm("agent", flags);
         command.addAll(SMALL_JVM_FLAGS);
         command.addAll(
-                List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
+                List.of("-Xms24m", "-Xmn12m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
         return command;
     }
 
