@@ -31,9 +31,6 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
         }
         KernelFiles.write(Path.of(memory, "memory.limit_in_bytes"), limits.memoryBytes());
         Cgroups.writeIfPresent(Path.of(memory, "memory.memsw.limit_in_bytes"), limits.memoryBytes());
-        KernelFiles.write(Path.of(memory, "memory.swappiness"), 0);
-        // A parent's choice to hang instead of killing is inherited.
-        KernelFiles.write(Path.of(memory, "memory.oom_control"), 0);
         weigh(limits);
     }
 

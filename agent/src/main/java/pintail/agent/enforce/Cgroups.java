@@ -75,7 +75,11 @@ final class Cgroups {
     }
 
     static List<ProcessId> members(Path cgroup) {
-        List<ProcessId> listed = pids(cgroup).stream()
+        Set<Long> pids = pids(cgroup);
+        if (pids.isEmpty()) {
+            return List.of();
+        }
+        List<ProcessId> listed = pids.stream()
                 .flatMap(pid -> ProcessStat.of(pid).stream())
                 .map(ProcessStat::id)
                 .toList();

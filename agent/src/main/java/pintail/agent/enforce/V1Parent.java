@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import pintail.protocol.daemon.Enforcement;
+import pintail.transport.process.KernelFiles;
 
 /** Makes the parent of the shares' cgroups, beneath the agent's own cgroup in each v1 hierarchy. */
 final class V1Parent {
@@ -16,6 +17,9 @@ final class V1Parent {
         Path cpuacct = parent(own, "cpuacct", name);
         Path pids = parent(own, "pids", name);
         created.create(List.of(memory, cpu, cpuacct, pids));
+        // Each share's cgroup inherits these two. A cgroup further up may have chosen to hang instead of killing.
+        KernelFiles.write(memory.resolve("memory.swappiness"), 0);
+        KernelFiles.write(memory.resolve("memory.oom_control"), 0);
         return new Enforcer(
                 Enforcement.CGROUP_V1,
                 "",

@@ -30,6 +30,7 @@ public record LaunchFiles(Path prefix) {
     private static final Pattern STARTED = Pattern.compile("\0(/[^\0]*)\0");
     private static final Pattern LINE_WITH_NUMBER = Pattern.compile("(\\d+)\n");
     private static final Pattern RELAY = Pattern.compile("\0relay ([1-4]) (\\d{1,18})\n");
+    private static final Pattern RELAY_END = Pattern.compile("\0ended ([1-4]) (.*)\n");
     private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
 
     /**
@@ -82,12 +83,14 @@ public record LaunchFiles(Path prefix) {
         return RELAY.matcher(report)
                 .results()
                 .map(relay -> {
-                    Matcher end = Pattern.compile("\0ended " + relay.group(1) + " (.*)\n")
-                            .matcher(report);
-                    return new Relay(
-                            Integer.parseInt(relay.group(1)),
-                            Long.parseLong(relay.group(2)),
-                            end.find() ? Texts.oneLine(end.group(1)) : null);
+                    String failure = RELAY_END
+                            .matcher(report)
+                            .results()
+                            .filter(end -> end.group(1).equals(relay.group(1)))
+                            .findFirst()
+                            .map(end -> Texts.oneLine(end.group(2)))
+                            .orElse(null);
+                    return new Relay(Integer.parseInt(relay.group(1)), Long.parseLong(relay.group(2)), failure);
                 })
                 .sorted(Comparator.comparingInt(Relay::number))
                 .toList();

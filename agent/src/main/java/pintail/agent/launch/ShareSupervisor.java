@@ -63,7 +63,7 @@ public final class ShareSupervisor implements AutoCloseable {
             input.close();
             stdin.close();
         }
-        Threads.start("supervisor-" + name, () -> {
+        Threads.startPooled("supervisor-" + name, () -> {
             try (InputStream untilStarted = process.getInputStream()) {
                 var unused = untilStarted.read();
                 onNews.run();

@@ -52,7 +52,7 @@ final class ManagedShare {
     void launch(ShareStarter starter, Launch launch, Runnable onForgotten) {
         ShareId id = status.id();
         stopTimeout = launch.stopTimeout();
-        Threads.start("share-" + id, () -> {
+        Threads.startPooled("share-" + id, () -> {
             try {
                 ShareStarter.Started started = starter.start(id, launch, commands, input);
                 hosted = started.hosted();

@@ -73,6 +73,10 @@ final class ShareMonitor implements Monitor {
 
     @Override
     public ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
+        if (!inherited && commands.stopRequest() == null) {
+            // There is nothing to see until the supervisor has news.
+            commands.pause(TICK);
+        }
         while (true) {
             boolean supervised = placement.supervisor().alive();
             noteStart();
@@ -127,7 +131,7 @@ final class ShareMonitor implements Monitor {
             return;
         }
         Optional<String> logFolder = files.logFolder();
-        OptionalLong pid = files.pid();
+        OptionalLong pid = logFolder.isPresent() ? files.pid() : OptionalLong.empty();
         if (logFolder.isPresent() && pid.isPresent()) {
             status = new ShareStatus(status.id(), pid.getAsLong(), logFolder.get(), status.usage(), null);
             if (!inherited) {

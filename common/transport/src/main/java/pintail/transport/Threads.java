@@ -1,13 +1,17 @@
 package pintail.transport;
 
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Creates named daemon threads, which never keep a process alive. */
 public final class Threads {
+    private static final Executor POOL = Executors.newCachedThreadPool(named("pooled"));
+
     private Threads() {}
 
     public static ThreadFactory named(String name) {
@@ -30,6 +34,14 @@ public final class Threads {
                 new ArrayBlockingQueue<>(maxWaiting),
                 named(name),
                 new ThreadPoolExecutor.DiscardPolicy());
+    }
+
+    /** Like {@link #start}, on a thread that is used again, for short tasks that come by the hundred each second. */
+    public static void startPooled(String name, Runnable task) {
+        POOL.execute(() -> {
+            Thread.currentThread().setName(name);
+            task.run();
+        });
     }
 
     public static Thread start(String name, Runnable task) {

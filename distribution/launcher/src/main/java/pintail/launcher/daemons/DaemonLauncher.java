@@ -161,8 +161,8 @@ final class DaemonLauncher {
     private List<String> agentCommand(Path folder, List<String> flags) {
         List<String> command = jvm("agent", flags);
         command.addAll(SMALL_JVM_FLAGS);
-        command.addAll(
-                List.of("-Xms24m", "-Xmn12m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
+        command.addAll(List.of(
+                "-Xms24m", "-Xmn12m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
         return command;
     }
 
