@@ -62,13 +62,14 @@ class RecordTest extends NodeFixture {
     }
 
     @Test
-    void aShareThatWasRecordedWithoutALogLimitIsTakenOver() throws Exception {
+    void aShareThatWasRecordedWithALogLimitIsTakenOver() throws Exception {
         long pid = started(begin(ID, sh("until [ -e go ]; do sleep 0.02; done; exit 4")))
                 .pid();
         detach();
         Path record = folder.resolve("shares/3.1.json");
-        assertThat(record).content().contains(",\"log\":null");
-        Files.writeString(record, Files.readString(record).replace(",\"log\":null", ""));
+        assertThat(record).content().contains("\"first\":");
+        String log = "\"log\":{\"name\":\"3-POP-n1\",\"attached\":false,\"most_bytes\":4096,\"as_user\":[]},";
+        Files.writeString(record, Files.readString(record).replace("\"first\":", log + "\"first\":"));
 
         openShares(self());
         Files.createFile(home.resolve("go"));
