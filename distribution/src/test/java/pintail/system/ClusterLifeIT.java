@@ -19,6 +19,7 @@ import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
 import pintail.system.support.Extended;
 import pintail.system.support.InOwnSandbox;
+import pintail.system.support.Service;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 
@@ -67,6 +68,15 @@ class ClusterLifeIT extends InOwnSandbox {
         Api api = sandbox.up("--memory 4G --cpus 2").api();
         WorkId job = me.submit(
                 "submit --range 1-9 --processes 1 --shell", ": {}; setsid sleep 1000 & echo $! > stray; sleep 1000");
+        Service.register(
+                        api,
+                        me,
+                        "saver",
+                        "--autostart --check-command",
+                        "test -e trapping",
+                        "--shell",
+                        "trap 'touch saved; exit' TERM; touch trapping; sleep 1000 & wait")
+                .awaitInstance();
         await().until(() -> !me.lines("stray").isEmpty());
         List<Path> cgroups =
                 Cgroups.of(api.awaitRunning(job, 1).processes().get(1).status().pid());
@@ -79,13 +89,15 @@ class ClusterLifeIT extends InOwnSandbox {
 
         assertThat(sandbox.processes()).isEmpty();
         assertThat(cgroups).noneMatch(share -> Files.exists(share.getParent()));
+        assertThat(me.folder().resolve("saved")).as("the service had SIGTERM").exists();
         me.ducc("up").succeeded();
+        me.ducc("service unregister saver").succeeded();
         Api again = sandbox.api();
         assertThat(again.awaitCompleted(job).status().succeeded()).isFalse();
-        assertThat(again.nodes())
+        await().untilAsserted(() -> assertThat(again.nodes())
                 .singleElement()
                 .extracting(node -> node.totals().freeMemoryBytes())
-                .isEqualTo(4 * Sizes.GIB);
+                .isEqualTo(4 * Sizes.GIB));
     }
 
     @Test

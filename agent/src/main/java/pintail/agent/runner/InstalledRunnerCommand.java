@@ -29,6 +29,8 @@ public record InstalledRunnerCommand(Path lib) implements RunnerCommand {
                 // Its stdout is for the answers to file queries.
                 "-XX:+DisplayVMOutputToStderr",
                 "-Xlog:disable",
+                // With no umask, a crash report in a file would show its memory to everyone.
+                "-XX:+ErrorFileToStderr",
                 "-Xss512k",
                 "-Xmn24m",
                 "-Xms48m"));

@@ -33,6 +33,7 @@ import pintail.protocol.runner.ToRunner;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
+import pintail.protocol.work.ExitCodes;
 import pintail.transport.RequiredFields;
 import pintail.transport.Threads;
 import pintail.transport.process.ProcessId;
@@ -168,7 +169,8 @@ public final class RunnerProcess {
     }
 
     private void ended(Optional<Integer> exitCode) {
-        boolean killed = exitCode.filter(code -> code > 128).isPresent();
+        boolean killed = exitCode.filter(code -> code == ExitCodes.KILLED || code == ExitCodes.TERMINATED)
+                .isPresent();
         String how = exitCode.map(code -> killed ? "was killed (exit code " + code + ")" : "exited with code " + code)
                 .orElse("ended");
         end(new Loss(killed || lastWords.isEmpty() ? how : how + ": " + lastWords, answered || killed));

@@ -188,9 +188,12 @@ final class HostedShareMonitor implements Monitor {
         if (passedOn != mode) {
             passedOn = mode;
             hosted.stop(mode);
-            if (placement.first().role() == ShareRecord.Role.HOSTED_INSTANCE && status.pid() != null) {
-                terminate(processes.programs());
-            }
+        }
+        // Until the runner has answered, an agent that has just started cannot tell programs from spawners.
+        if (placement.first().role() == ShareRecord.Role.HOSTED_INSTANCE
+                && terminatedAt == null
+                && hosted.state().started() != null) {
+            terminate(processes.programs());
         }
         return hosted.loss().isEmpty() && (stopRequest.due() || (status.pid() == null && launch != null));
     }
