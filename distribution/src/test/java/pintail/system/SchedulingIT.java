@@ -46,7 +46,7 @@ class SchedulingIT extends OnSharedCluster {
         Shell nobody = sandbox.secondUser();
         String held = "until [ -e ../me/halves-go ]; do sleep 0.2; done; echo {}";
         List<WorkId> roots = Stream.of(1, 2)
-                .map(each -> me.submit("submit --range 1-20 --shell", held))
+                .map(each -> me.submit("submit --range 1-20 --processes 2 --shell", held))
                 .toList();
         roots.forEach(job -> api.awaitRunning(job, 2));
 

@@ -3,9 +3,7 @@ package pintail.orchestrator.timer;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -34,12 +32,16 @@ import pintail.transport.Threads;
 public final class Maintenance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
     private static final String TASK = "task";
+    private static final Duration TICK = Duration.ofMillis(250);
 
-    private final Map<Duration, List<Runnable>> groups = new HashMap<>();
+    private final List<TimedTask> timedTasks = new CopyOnWriteArrayList<>();
     private final Scheduler quartz;
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(1, Threads.named("ticks"));
-    private volatile boolean started;
     private volatile boolean serving;
+    private long ticks;
+
+    /** {@code period} is in ticks. */
+    private record TimedTask(long period, String name, Runnable task) {}
 
     /** Quartz makes one of these for each run. */
     @DisallowConcurrentExecution
@@ -68,7 +70,7 @@ public final class Maintenance implements AutoCloseable {
 
     /** No task runs before this. */
     public void start() {
-        started = true;
+        var unused = timer.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
         try {
             quartz.start();
         } catch (SchedulerException failure) {
@@ -94,32 +96,24 @@ public final class Maintenance implements AutoCloseable {
     }
 
     /**
-     * For a frequent task that never waits for the store, a file or an answer. Those of one interval run together on a
-     * plain timer, since firing a trigger costs more than such a task does.
+     * For a frequent task that never waits for the store, a file or an answer. All such tasks share one timer, since
+     * waking a thread costs more than they do, so {@code interval} counts in whole quarters of a second.
      */
-    public synchronized void everyWithoutBlocking(Duration interval, String name, Runnable task) {
-        groups.computeIfAbsent(interval, this::startGroup).add(() -> {
-            try {
-                task.run();
-            } catch (RuntimeException failure) {
-                LOG.error("The periodic task {} failed", name, failure);
-            }
-        });
+    public void everyWithoutBlocking(Duration interval, String name, Runnable task) {
+        timedTasks.add(new TimedTask(Math.max(1, interval.dividedBy(TICK)), name, task));
     }
 
-    private List<Runnable> startGroup(Duration interval) {
-        List<Runnable> tasks = new CopyOnWriteArrayList<>();
-        long millis = interval.toMillis();
-        var unused = timer.scheduleWithFixedDelay(
-                () -> {
-                    if (started) {
-                        tasks.forEach(Runnable::run);
-                    }
-                },
-                millis,
-                millis,
-                TimeUnit.MILLISECONDS);
-        return tasks;
+    private void tick() {
+        ticks++;
+        for (TimedTask timed : timedTasks) {
+            if (ticks % timed.period == 0) {
+                try {
+                    timed.task.run();
+                } catch (RuntimeException failure) {
+                    LOG.error("The periodic task {} failed", timed.name, failure);
+                }
+            }
+        }
     }
 
     /** Runs a task that may block only when {@code due}, which must not, says so. That spares an idle head the trigger. */
