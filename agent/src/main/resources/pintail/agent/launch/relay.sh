@@ -63,7 +63,7 @@ copy_to_log() {
         room=$((PINTAIL_LOG_LIMIT - size))
         # Starting dd for every few reads would be slow, so a log may pass its limit by a little.
         if copy_some $((room / 65536 > 16 ? room / 65536 : 16)); then
-            if [ $size -gt "$PINTAIL_LOG_LIMIT" ]; then make_room "$1" 2>/dev/null; fi
+            if [ "$size" -gt "$PINTAIL_LOG_LIMIT" ]; then make_room "$1" 2>/dev/null; fi
             [ -n "$more" ] || return
         else
             size=$(exec stat -L -c %s /proc/self/fd/4 2>/dev/null) || size=0
