@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import pintail.protocol.ShareId;
 import pintail.protocol.runner.FromRunner;
@@ -14,8 +15,18 @@ import pintail.transport.RunnerLink;
 
 /** Carries out an agent's messages about one user's shares. It waits for nothing, so no share can hold up another. */
 public final class Runner implements AutoCloseable {
-    /** Never jumps, as the time of day may. */
-    static final InstantSource CLOCK = () -> Instant.EPOCH.plusNanos(System.nanoTime());
+    /** Never jumps, as the time of day may. It is read several times for each item. */
+    static final InstantSource CLOCK = new InstantSource() {
+        @Override
+        public Instant instant() {
+            return Instant.ofEpochMilli(millis());
+        }
+
+        @Override
+        public long millis() {
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+        }
+    };
 
     private final Map<ShareId, HostedShare> shares = new ConcurrentHashMap<>();
     private final RunnerLink broker = new RunnerLink();

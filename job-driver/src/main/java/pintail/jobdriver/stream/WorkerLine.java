@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.StderrCopier;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Json;
+import pintail.protocol.JsonBuffer;
 import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.units.Sizes;
@@ -20,9 +20,11 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
-import tools.jackson.databind.ObjectReader;
 
 /**
  * Parses one line of a stream worker's stdout, as far as it can be read. An answer that is cut off or malformed is
@@ -37,7 +39,9 @@ final class WorkerLine {
     private static final int MAX_KEYS_LENGTH = 200;
 
     /** Python writes NaN and Infinity as bare words. They are read, so that only their own item fails. */
-    private static final ObjectReader READER = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     /** The parser's advice on its own settings, which a user cannot act on. */
     private static final Pattern PARSER_ADVICE =
@@ -108,7 +112,7 @@ final class WorkerLine {
     private @Nullable String flaw;
 
     WorkerLine(LineReader.Line line) {
-        try (JsonParser parser = READER.createParser(line.bytes())) {
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), line.bytes())) {
             if (parser.nextToken() == JsonToken.START_OBJECT) {
                 readObject(parser, top);
             }
@@ -198,8 +202,11 @@ final class WorkerLine {
 
     /** The current value, with its numbers as they were written, and without building a tree. */
     private static byte[] copy(JsonParser parser, Fields fields) {
+        if (parser.currentToken() == JsonToken.VALUE_STRING) {
+            return new JsonBuffer(64).string(parser.getString()).toBytes();
+        }
         ByteArrayOutputStream json = new ByteArrayOutputStream();
-        try (JsonGenerator out = Json.MAPPER.createGenerator(json)) {
+        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), json)) {
             int depth = 0;
             for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
                 if (token.isNumeric()) {
