@@ -41,9 +41,13 @@ class FloodIT {
             assertThat(api.awaitCompleted(command).items().done()).isEqualTo(1);
             assertThat(api.awaitCompleted(worker).items().done()).isEqualTo(1);
             for (WorkId work : List.of(program, command, worker)) {
-                assertThat(me.ducc("logs " + work).succeeded().out())
-                        .containsSubsequence("first\n", "bytes were dropped here", "last\n")
-                        .hasSizeLessThan(3 << 20);
+                String log = me.ducc("logs " + work).succeeded().out();
+                assertThat(log.length()).isLessThan(3 << 20);
+                assertThat(log.lines().filter(line -> line.matches("first|.*last|ducc: .* dropped here.*")))
+                        .satisfiesExactly(
+                                line -> assertThat(line).isEqualTo("first"),
+                                line -> assertThat(line).startsWith("ducc: "),
+                                line -> assertThat(line).endsWith("last"));
             }
             assertThat(api.results(command))
                     .first()
