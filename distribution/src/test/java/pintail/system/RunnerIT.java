@@ -94,14 +94,21 @@ class RunnerIT extends OnSharedCluster {
 
     @Test
     void itsDeathsCostItemsAndServicesNothing() {
-        Service service =
-                Service.register(api, me, "beside", "--machines n1 --autostart --check-command true -- sleep 1000");
+        Service service = Service.register(
+                api,
+                me,
+                "beside",
+                "--machines n1 --autostart --check-command",
+                "test -e trapping-$DUCC_JOBID",
+                "--shell",
+                "trap 'echo saving; echo >> saved; exit' TERM; touch trapping-$DUCC_JOBID; sleep 1000 & wait");
         Gated job = job(2);
         ServiceView.Instance instance = service.awaitInstance();
 
         // One more than would make an item poison.
         for (int deaths = 1; deaths <= 4; deaths++) {
             job.awaitRuns(2 * deaths);
+
             runner().kill();
             instance = service.awaitSuccessor(instance);
         }
@@ -112,6 +119,7 @@ class RunnerIT extends OnSharedCluster {
                 .containsExactly(Completion.EndOfJob, 0L);
         assertThat(api.work(job.id()).processes().get(0).status().reason())
                 .contains("its runner on node n1 was killed");
+        assertThat(me.lines("saved")).as("each instance had its grace").hasSize(4);
         service.ducc("unregister", "").succeeded();
     }
 

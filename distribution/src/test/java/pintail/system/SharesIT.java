@@ -18,6 +18,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
 import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
@@ -102,8 +103,7 @@ class SharesIT extends OnSharedCluster {
         await().until(() -> me.lines("strays").size() == 4);
         List<Long> pids =
                 new ArrayList<>(me.lines("strays").stream().map(Long::valueOf).toList());
-        api.awaitRunning(job, 2)
-                .processes()
+        Api.runningWorkers(api.awaitRunning(job, 2))
                 .forEach(process -> pids.add(process.status().pid()));
         List<Path> cgroups = new ArrayList<>();
         for (long pid : pids) {

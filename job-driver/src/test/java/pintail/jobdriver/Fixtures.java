@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import pintail.jobdriver.child.ShareCgroup;
 import pintail.jobdriver.child.Spawner;
-import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.files.FileQueryHandler;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
@@ -28,6 +28,7 @@ import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
+import pintail.protocol.runner.CgroupFiles;
 import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
@@ -79,7 +80,7 @@ public final class Fixtures {
     /** Its shell ends when it is closed, or with this JVM. */
     public static Spawner spawner(String shell, UserContext context) {
         try {
-            Spawner spawner = new Spawner(ShareCgroup.NONE);
+            Spawner spawner = new Spawner(new ShareCgroup(CgroupFiles.NONE, 1));
             shell(shell, spawner.scriptDescriptor());
             spawner.enter(context);
             return spawner;
@@ -121,20 +122,20 @@ public final class Fixtures {
                 null);
     }
 
-    public static AgentReply ask(FileHelper helper, FileQuery query) {
+    public static AgentReply ask(FileQueryHandler helper, FileQuery query) {
         String reply = new String(helper.answer(new ToAgent.Read(UUID.randomUUID(), UserName.ROOT, query)), UTF_8);
         assertThat(reply.lines()).hasSize(1);
         return Json.read(reply, AgentReply.class);
     }
 
-    public static ResultsPage page(FileHelper helper, FileQuery.Results query) throws IOException {
+    public static ResultsPage page(FileQueryHandler helper, FileQuery.Results query) throws IOException {
         AgentReply reply = ask(helper, query);
         assertThat(reply.error()).isNull();
         return Json.MAPPER.treeToValue(reply.answer(), PackedResults.class).parse();
     }
 
     public static List<ItemResult> results(WorkFolder folder) throws IOException {
-        FileHelper helper = new FileHelper();
+        FileQueryHandler helper = new FileQueryHandler();
         List<ItemResult> all = new ArrayList<>();
         for (Long from = 0L; from != null; ) {
             ResultsPage page = page(helper, new FileQuery.Results(folder, from, 1000, false, false, null));

@@ -106,6 +106,7 @@ class ServiceSidecarTest {
 
     @Test
     void itFollowsItsProgramsHealthAcrossARestartOfTheHead() throws IOException, InterruptedException {
+        lock = home.resolve("web.lock").toString();
         launch(
                 new Program.Command(
                         List.of("sh", "-c", "echo \"$0 $DUCC_PORT\"; cat; exec sleep 120", "{host}:{port}")),
@@ -113,6 +114,7 @@ class ServiceSidecarTest {
                 new Check.Command("test -e well -a $DUCC_PORT = {port}"),
                 Duration.ofMillis(50));
         InstanceReport first = report(report -> report.checks().streak() > 0);
+        assertThat(home.resolve("logs/7/7-POP-n1-" + first.pid() + ".log")).exists();
         assertThat(first.address().host()).isEqualTo("[::1]");
 
         Files.createFile(home.resolve("well"));

@@ -14,13 +14,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.files.FileQueryHandler;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.job.JobMembership;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
@@ -71,6 +72,23 @@ class StopsTest {
     }
 
     @Test
+    void whenOneSpawnerDiesNoOtherPipelineSavesASignalledRun() throws Exception {
+        try (TestJob job = new TestJob(home)) {
+            job.define(
+                    spec(new ItemSource.Range(0, 1, 0), new ItemInputMode.PerItem(true, null, "out/{}"), 2, 0, null),
+                    new Program.Shell("""
+                            if [ {} = 0 ]; then until [ -e began ]; do sleep 0.02; done; kill -9 0; fi
+                            trap 'touch signalled; exit 0' TERM; echo half; touch began; sleep 60 & wait"""));
+            job.start(Role.DRIVER);
+
+            assertThat(job.start(Role.WORKER).exitCode()).isEqualTo(137);
+
+            await().until(() -> Files.exists(home.resolve("signalled")));
+            await().untilAsserted(() -> assertThat(home.resolve("out")).isEmptyDirectory());
+        }
+    }
+
+    @Test
     void theLargestOutputsAllArrive() throws Exception {
         try (TestJob job = new TestJob(home)) {
             job.define(
@@ -80,8 +98,8 @@ class StopsTest {
             job.start(Role.WORKER);
 
             assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);
-            ResultsPage page =
-                    Fixtures.page(new FileHelper(), new FileQuery.Results(job.folder, 0, 100, false, false, null));
+            ResultsPage page = Fixtures.page(
+                    new FileQueryHandler(), new FileQuery.Results(job.folder, 0, 100, false, false, null));
             assertThat(page.results()).hasSize(1);
             assertThat(page.results().get(0).output().asString().length()).isEqualTo(1 << 20);
         }

@@ -30,7 +30,8 @@ public final class RunnerLauncher {
     /** A look-up starts a process, which would be much of the cost of a small job. */
     private static final Duration KEY_LIFE = Duration.ofSeconds(2);
 
-    private record Key(String text, long nanos) {}
+    /** {@code text} stands for the version and the rights that a runner is started with, and keeps. */
+    record Key(String text, List<String> asUser, long nanos) {}
 
     private final Map<UserName, Key> keys = new ConcurrentHashMap<>();
     private final Privileges privileges;
@@ -43,18 +44,19 @@ public final class RunnerLauncher {
         this.command = command;
     }
 
-    /** Stands for the version and the rights that a new runner of the user would have, which a running one keeps. */
-    String keyOf(UserName user) throws IOException {
+    /** That of a runner which would be started now. It may wait for the name service. */
+    Key keyOf(UserName user) throws IOException {
         long now = System.nanoTime();
-        keys.values().removeIf(key -> now - key.nanos() > KEY_LIFE.toNanos());
+        keys.values().removeIf(old -> now - old.nanos() > KEY_LIFE.toNanos());
         Key known = keys.get(user);
         if (known != null) {
-            return known.text();
+            return known;
         }
         List<String> asUser = privileges.dropTo(user);
         String text = asUser + " " + (asUser.contains("--init-groups") ? groupsOf(user) : "") + " " + command.version();
-        keys.put(user, new Key(text, now));
-        return text;
+        Key key = new Key(text, asUser, System.nanoTime());
+        keys.put(user, key);
+        return key;
     }
 
     private static String groupsOf(UserName user) throws IOException {
@@ -65,12 +67,11 @@ public final class RunnerLauncher {
         }
     }
 
-    RunnerProcess start(UserName user, String key, Path folder) throws IOException, InterruptedException {
-        List<String> asUser = privileges.dropTo(user);
+    RunnerProcess start(UserName user, Key key, Path folder) throws IOException, InterruptedException {
         RunnerFiles files = RunnerFiles.create(folder);
         List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", ON_FIFOS, "runner"));
         Stream.of(files.orders(), files.answers(), files.reports()).forEach(fifo -> words.add(fifo.toString()));
-        words.addAll(asUser);
+        words.addAll(key.asUser());
         words.addAll(command.words());
         // These only say in ps whose runner it is.
         words.addAll(List.of(String.valueOf(folder.getParent()), user.value()));
@@ -91,7 +92,7 @@ public final class RunnerLauncher {
             Process started = builder.start();
             process = started;
             ProcessId id = ProcessStat.of(started.pid()).map(ProcessStat::id).orElse(ProcessId.UNKNOWN);
-            RunnerFiles.Entry entry = new RunnerFiles.Entry(user, key, id);
+            RunnerFiles.Entry entry = new RunnerFiles.Entry(user, key.text(), id);
             files.save(entry);
             cgroup.admit(started.pid());
             RunnerProcess runner = new RunnerProcess(files, entry);

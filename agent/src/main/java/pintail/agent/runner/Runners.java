@@ -73,11 +73,11 @@ public final class Runners implements AutoCloseable {
     /** Starts one if the user has none. It may wait for the name service. */
     public RunnerProcess of(UserName user) throws IOException, InterruptedException {
         RunnerLauncher starting = requireNonNull(launcher);
-        String key = starting.keyOf(user);
+        RunnerLauncher.Key key = starting.keyOf(user);
         synchronized (this) {
             for (RunnerProcess runner : runners) {
                 if (runner.entry().user().equals(user)
-                        && runner.entry().key().equals(key)
+                        && runner.entry().key().equals(key.text())
                         && runner.loss().isEmpty()) {
                     runner.noteUse();
                     return runner;

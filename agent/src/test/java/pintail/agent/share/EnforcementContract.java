@@ -136,20 +136,16 @@ abstract class EnforcementContract extends NodeFixture {
     }
 
     @Test
-    void aDrainIsSighupToTheFirstProcessAloneAndThenSigtermAndAGrace() {
-        ShareId id = begin(
-                sh(
-                        "trap 'echo draining' HUP; trap 'echo terminated' TERM; sleep 600 & echo $! >pids; wait; wait; sleep 600"));
+    void aRepeatedStopSendsNoSecondSigtermButMayShortenTheGrace() {
+        ShareId id = begin(sh("trap 'echo terminated' TERM; sleep 600 & echo $! >pids; wait; wait; sleep 600"));
         long child = pidsIn("pids", 1).get(0);
 
-        shares.stop(id, Stop.drain(LONG, LONG));
-        soon().until(() -> log(started(id)).equals("draining\n"));
-        shares.stop(id, Stop.drain(LONG, LONG));
-        assertThat(alive(child)).isTrue();
-        shares.stop(id, Stop.drain(Duration.ofMillis(100), LONG));
+        shares.stop(id, new Stop(StopMode.TERMINATE, LONG));
         soon().until(() -> log(started(id)).contains("terminated\n") && !alive(child));
-        shares.stop(id, new Stop(StopMode.TERMINATE, Duration.ZERO));
+        shares.stop(id, new Stop(StopMode.TERMINATE, LONG));
+        shares.stop(id, new Stop(StopMode.TERMINATE, Duration.ofMillis(200)));
 
+        assertThat(log(ended(id))).containsOnlyOnce("terminated");
         assertThat(ended(id).end()).isEqualTo(new End(Cause.STOPPED, 137, ""));
     }
 

@@ -11,7 +11,6 @@ import pintail.transport.process.KernelFiles;
 
 /** What a runner can see of a share's cgroup. One that is missing or closed to the user tells nothing. */
 public record ShareCgroup(CgroupFiles files, int spawners) {
-    public static final ShareCgroup NONE = new ShareCgroup(CgroupFiles.NONE, 0);
 
     /**
      * Whether the kernel has killed a process of this share for memory. The others may live until the agent notices, and

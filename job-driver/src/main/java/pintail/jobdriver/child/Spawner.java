@@ -31,6 +31,7 @@ public final class Spawner implements Closeable {
     private final ByteBuffer reply = ByteBuffer.allocate(64).flip();
     private final List<ProcPipe> pipes = new CopyOnWriteArrayList<>();
     private final int scriptDescriptor = ProcPipe.descriptorOf(script.source);
+    private final String errorPrefix = ProcPipe.pathOf(script.source) + ": ";
     private final ShareCgroup cgroup;
     private @Nullable SpawnerScript text;
     private @Nullable SessionProbe session;
@@ -41,14 +42,17 @@ public final class Spawner implements Closeable {
     private Path workingFolder = Path.of("/");
     private long digits;
 
-    /** Which pipes a long-lived program gets. */
+    /**
+     * Which pipes a long-lived program gets. That of its log is opened both ways, so that a program which says that it is
+     * saving its state does not die of that when its runner has gone.
+     */
     public enum Streams {
-        INPUT_OUTPUT_AND_ERRORS("<%1$s >>%2$s 2>>%3$s"),
+        INPUT_OUTPUT_AND_ERRORS("<%1$s >>%2$s 2<>%3$s"),
         OUTPUT_AND_ERRORS(">>%2$s 2>>%3$s"),
         /** One pipe for both keeps their order. */
-        MERGED_OUTPUT(">>%2$s 2>&1"),
+        MERGED_OUTPUT("1<>%2$s 2>&1"),
         /** Input and output go by descriptors 4 and 3, and all that it prints counts as errors. */
-        FRAMES("4<%1$s 3>>%2$s >>%3$s 2>&1");
+        FRAMES("4<%1$s 3>>%2$s 1<>%3$s 2>&1");
 
         private final String redirections;
 
@@ -56,6 +60,8 @@ public final class Spawner implements Closeable {
             this.redirections = redirections;
         }
     }
+
+    public record ToolResult(int exitCode, String output) {}
 
     public Spawner(ShareCgroup cgroup) throws IOException {
         this.cgroup = cgroup;
@@ -74,18 +80,18 @@ public final class Spawner implements Closeable {
         long pid = awaitReply();
         shell = ProcessStat.of(pid).orElseThrow(Spawner::killed).id();
         session = new SessionProbe(pid, cgroup);
-        // From now on the end of the replies is the end of the shell.
+        // From now on the shell holds the other ends alone, so its death shows on both pipes.
         replies.sink.close();
+        script.source.close();
     }
 
     /** Trying the user's limits on a program of no consequence tells why they cannot be set. */
     public void checkLimits(UserName user) throws IOException, InterruptedException {
         List<String> limits = requireNonNull(text).limits();
         if (!limits.isEmpty()) {
-            SpawnedProcess trial =
-                    start(new Command(List.of(ProgramLauncher.systemTool("true"))), Streams.MERGED_OUTPUT);
-            String why = trial.readOutput().strip();
-            if (trial.waitFor() != 0) {
+            ToolResult trial = runTool(new Command(List.of(ProgramLauncher.systemTool("true"))));
+            String why = trial.output();
+            if (trial.exitCode() != 0) {
                 throw Refusal.invalid("the limit " + String.join(" or ", limits) + " cannot be set by user " + user
                         + " (" + (why.isEmpty() ? "no program can start within it" : why) + ")");
             }
@@ -115,6 +121,19 @@ public final class Spawner implements Closeable {
 
     /** Starts a long-lived program, once the last has exited. */
     public SpawnedProcess start(Command command, Streams streams) throws IOException, InterruptedException {
+        SpawnedProcess started = startQuietly(command, streams);
+        onProcessStart.accept(started.pid());
+        return started;
+    }
+
+    /** Runs a short program of Pintail's own choosing to its end. */
+    public ToolResult runTool(Command command) throws IOException, InterruptedException {
+        SpawnedProcess tool = startQuietly(command, Streams.MERGED_OUTPUT);
+        String output = tool.readOutput().strip();
+        return new ToolResult(tool.waitFor(), output);
+    }
+
+    private SpawnedProcess startQuietly(Command command, Streams streams) throws IOException, InterruptedException {
         awaitLatest();
         ProgramLauncher.requireInterpreter(workingFolder, command.arguments().get(0));
         ProcPipe stdin = newPipe();
@@ -134,7 +153,6 @@ public final class Spawner implements Closeable {
         stderr.sink.close();
 
         processes.startedAs(pid);
-        onProcessStart.accept(pid);
         latest = new SpawnedProcess(this, pid, processes, stdin.sink, stdout.source, stderr.source);
         return latest;
     }
@@ -153,9 +171,13 @@ public final class Spawner implements Closeable {
         return pipe;
     }
 
-    private void write(String lines) throws IOException {
-        for (ByteBuffer rest = ByteBuffer.wrap(lines.getBytes(UTF_8)); rest.hasRemaining(); ) {
-            script.sink.write(rest);
+    private void write(String lines) {
+        try {
+            for (ByteBuffer rest = ByteBuffer.wrap(lines.getBytes(UTF_8)); rest.hasRemaining(); ) {
+                script.sink.write(rest);
+            }
+        } catch (IOException unread) {
+            throw killed();
         }
     }
 
@@ -202,7 +224,7 @@ public final class Spawner implements Closeable {
 
     /** The start of the lines in which the shell says that it cannot run a command. */
     String errorPrefix() {
-        return ProcPipe.pathOf(script.source) + ": ";
+        return errorPrefix;
     }
 
     /** Only for a shell that has been killed or runs no command, as {@link ProcPipe} explains. */

@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.child.SpawnedProcess;
 import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.command.Exposure;
@@ -84,9 +83,7 @@ final class ShellScript {
     private static boolean parses(String text, ProgramLauncher launcher, Spawner spawner) throws InterruptedException {
         Command command = new Command(List.of(launcher.bash(), "-n", "-O", "extglob", "-c", "--", text));
         try {
-            SpawnedProcess bash = spawner.start(command, Spawner.Streams.MERGED_OUTPUT);
-            var unused = bash.readOutput();
-            return bash.waitFor() == 0;
+            return spawner.runTool(command).exitCode() == 0;
         } catch (IOException failure) {
             throw Refusal.invalid(ProgramLauncher.whyNotStarted(command, failure));
         }

@@ -23,7 +23,7 @@ public final class LeaseQueue {
     /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */
     private static final long KILLED_HOLD_MILLIS = 1000;
 
-    /** When a machine shuts down, a child can die of the same SIGTERM before this JVM has acted on it. */
+    /** When a machine shuts down, a child can die of the same SIGTERM before the runner does. */
     private static final long TERMINATED_HOLD_MILLIS = 500;
 
     private static final long RESULTS_FLUSH_MILLIS = 2000;

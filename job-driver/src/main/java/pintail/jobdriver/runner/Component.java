@@ -17,6 +17,9 @@ interface Component extends Closeable {
         stop();
     }
 
+    /** Voids what is under way, since its programs are about to be signalled by others. It never waits. */
+    default void abort() {}
+
     /** Releases its files, once all its threads have ended. */
     @Override
     default void close() throws IOException {}

@@ -15,7 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.files.FileQueryHandler;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.AgentReply;
@@ -36,7 +36,7 @@ public final class FileReads {
     private final OutputStream answers;
 
     private static final class Folder {
-        final FileHelper helper = new FileHelper();
+        final FileQueryHandler helper = new FileQueryHandler();
 
         /** The first is being answered. */
         final Deque<ToAgent.Read> reads = new ArrayDeque<>();
@@ -80,7 +80,7 @@ public final class FileReads {
     }
 
     /** Whatever a file holds, it must not end the runner. */
-    private static byte[] answer(FileHelper helper, ToAgent.Read read) {
+    private static byte[] answer(FileQueryHandler helper, ToAgent.Read read) {
         try {
             return helper.answer(read);
         } catch (RuntimeException failure) {

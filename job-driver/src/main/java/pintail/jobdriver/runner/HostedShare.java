@@ -184,13 +184,14 @@ final class HostedShare {
                 made -> threads.run("stop", mode == ShareOrder.StopMode.DRAIN ? made::drain : made::stop));
     }
 
-    /** Cuts the share off from the broker, so that nothing it does from now on counts. */
+    /** Cuts the share off from the broker, and voids its runs, so that nothing it does from now on counts. */
     synchronized void abandon() {
         abandoned = true;
         if (link != null) {
             link.close();
             link = null;
         }
+        var unused = component.thenAccept(Component::abort);
     }
 
     /** A killed spawner counts as a killed process, whose items are suspects. */

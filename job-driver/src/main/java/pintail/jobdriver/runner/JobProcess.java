@@ -83,6 +83,11 @@ final class JobProcess implements Component {
     }
 
     @Override
+    public void abort() {
+        leaseQueue.abort();
+    }
+
+    @Override
     public void drain() {
         leaseQueue.drain();
     }

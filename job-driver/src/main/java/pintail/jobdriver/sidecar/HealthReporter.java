@@ -23,12 +23,8 @@ final class HealthReporter {
     private final Semaphore news = new Semaphore(0);
     private final CompletableFuture<Supplier<ServiceCounts>> answered = new CompletableFuture<>();
     private volatile @Nullable ServiceCounts counts;
-    private volatile InstanceReport report;
+    private volatile InstanceReport report = new InstanceReport(null, null, InstanceReport.Checks.NONE, null, false);
     private volatile boolean stopped;
-
-    HealthReporter(InstanceReport first) {
-        report = first;
-    }
 
     void start(ShareId share, boolean hasPinger, ShareLink link) {
         link.onReconnect(news::release);

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Command;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.jobdriver.child.SpawnedProcess;
 import pintail.jobdriver.child.Spawner;
 import pintail.logfolder.LogPermissions;
 import pintail.protocol.files.IoFailures;
@@ -49,14 +48,11 @@ final class InstanceLock {
             if (held == null && !tryTakeOwn()) {
                 return false;
             }
-            SpawnedProcess probe = spawner.start(
-                    new Command(List.of(
-                            flock, "--nonblock", "--conflict-exit-code=" + BUSY, programFile.toString(), "/bin/true")),
-                    Spawner.Streams.MERGED_OUTPUT);
-            String said = probe.readOutput();
-            int code = probe.waitFor();
+            Spawner.ToolResult probe = spawner.runTool(new Command(
+                    List.of(flock, "--nonblock", "--conflict-exit-code=" + BUSY, programFile.toString(), "/bin/true")));
+            int code = probe.exitCode();
             if (code != 0 && code != BUSY) {
-                throw new IOException(said.strip());
+                throw new IOException(probe.output());
             }
             return code == 0;
         } catch (IOException failure) {

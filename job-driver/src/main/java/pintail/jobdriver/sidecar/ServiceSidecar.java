@@ -28,25 +28,20 @@ public final class ServiceSidecar implements Closeable {
     private final InstanceSpec spec;
     private final List<Spawner> spawners;
     private final ProcessLog log;
-    private final HealthReporter reporter;
+    private final HealthReporter reporter = new HealthReporter();
     private @Nullable InstanceLock lock;
     private boolean lockedOut;
     private @Nullable MonitoredInstance instance;
     private ShareThreads.@Nullable Running checker;
 
-    /**
-     * Starts the program at once, unless an earlier instance holds its lock. The first spawner is the program's, and the
-     * last is that of its checks.
-     */
-    public ServiceSidecar(ShareId share, UserContext context, InstanceSpec spec, List<Spawner> spawners, ProcessLog log)
-            throws InterruptedException {
+    /** The first spawner is the program's, and the last is that of its checks. */
+    public ServiceSidecar(
+            ShareId share, UserContext context, InstanceSpec spec, List<Spawner> spawners, ProcessLog log) {
         this.share = share;
         this.context = context;
         this.spec = spec;
         this.spawners = spawners;
         this.log = log;
-        reporter = new HealthReporter(tryToStart());
-        startChecks();
     }
 
     private InstanceReport tryToStart() throws InterruptedException {
@@ -72,7 +67,7 @@ public final class ServiceSidecar implements Closeable {
         }
     }
 
-    private synchronized void retryUnlessStopped() throws InterruptedException {
+    private synchronized void startUnlessStopped() throws InterruptedException {
         if (stopped.getCount() > 0) {
             reporter.offer(tryToStart());
             startChecks();
@@ -101,11 +96,15 @@ public final class ServiceSidecar implements Closeable {
         });
     }
 
-    /** Reports until the program exits, and returns its code. With no program, it waits to be stopped and gives 0. */
+    /**
+     * Starts the program once no earlier instance holds its lock, reports until it exits, and returns its code. With no
+     * program, it waits to be stopped and gives 0.
+     */
     public int run(ShareLink link) throws InterruptedException {
+        startUnlessStopped();
         reporter.start(share, spec.hasPinger(), link);
         while (lockedOut && !stopped.await(LOCK_RETRY.toMillis(), TimeUnit.MILLISECONDS)) {
-            retryUnlessStopped();
+            startUnlessStopped();
         }
         Process program = instance == null ? null : instance.program();
         if (program == null) {

@@ -263,6 +263,16 @@ class ChildProcessTest {
     }
 
     @Test
+    void aLargeCommandForASpawnerThatHasDiedDoesNotWait() {
+        ProcessId dead = ProcessStat.of(spawner.pid()).orElseThrow().id();
+        dead.kill();
+        await().until(() -> !dead.alive());
+
+        assertThatThrownBy(() -> spawner.run(command("/bin/echo", "x".repeat(100_000))))
+                .isInstanceOf(ShareKilledException.class);
+    }
+
+    @Test
     void aProgramThatSavesOnSigtermKeepsTheFiltersOfItsOutput() throws Exception {
         Fixtures.script(
                 home.resolve("train"),

@@ -35,7 +35,7 @@ class LiveViewTest {
     @TempDir
     Path home;
 
-    private final FileHelper helper = new FileHelper();
+    private final FileQueryHandler helper = new FileQueryHandler();
     private WorkFolder folder;
     private Journal journal;
 

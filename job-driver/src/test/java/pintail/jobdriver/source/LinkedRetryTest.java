@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.DriverStorage;
-import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.files.FileQueryHandler;
 import pintail.jobdriver.journal.EntryWriter;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
@@ -93,7 +93,7 @@ class LinkedRetryTest {
     }
 
     private static ResultsPage page(WorkFolder folder) throws IOException {
-        return Fixtures.page(new FileHelper(), new FileQuery.Results(folder, 0, 10, false, false, null));
+        return Fixtures.page(new FileQueryHandler(), new FileQuery.Results(folder, 0, 10, false, false, null));
     }
 
     /** A failed item is in capitals. */

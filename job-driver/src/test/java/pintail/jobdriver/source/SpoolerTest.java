@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.DriverStorage;
-import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.files.FileQueryHandler;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
@@ -101,7 +101,8 @@ class SpoolerTest {
                 .isEqualTo(new DriverStorage.SourceProgress(1, true, true));
         assertThat(attempt(last, 2, source, stoppedEarly).run("")).isEqualTo("3d");
 
-        ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(last, 0, 10, false, false, null));
+        ResultsPage page =
+                Fixtures.page(new FileQueryHandler(), new FileQuery.Results(last, 0, 10, false, false, null));
         assertThat(page.results()).extracting(ItemResult::item).containsExactly("a", "b", "c", "d");
         assertThat(List.of(page.items(), page.done(), page.failed())).containsExactly(4L, 4L, 0L);
     }

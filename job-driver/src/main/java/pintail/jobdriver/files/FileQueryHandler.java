@@ -10,7 +10,7 @@ import pintail.protocol.node.ToAgent;
 import tools.jackson.databind.JsonNode;
 
 /** Serves an agent's queries about log folders, with the rights of the user who runs it. */
-public final class FileHelper {
+public final class FileQueryHandler {
     private final ResultsPager results = new ResultsPager();
 
     /** The JSON of an {@link AgentReply}, on one line and without a line feed. No file stays open after it. */

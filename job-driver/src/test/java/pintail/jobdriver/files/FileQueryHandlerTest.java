@@ -31,11 +31,11 @@ import pintail.protocol.files.ResultsPage;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkFolder;
 
-class FileHelperTest {
+class FileQueryHandlerTest {
     @TempDir
     Path home;
 
-    private final FileHelper helper = new FileHelper();
+    private final FileQueryHandler helper = new FileQueryHandler();
     private WorkFolder folder;
 
     @BeforeEach
