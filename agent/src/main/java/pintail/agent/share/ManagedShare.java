@@ -68,7 +68,8 @@ final class ManagedShare {
         if (record.placement() != null) {
             stopTimeout = record.placement().first().stopTimeout();
         }
-        if (record.has(ShareRecord.Role.OBSOLETE)) {
+        // No head hears such a JVM any more, and its job resumes from the journal.
+        if (record.isObsoleteJvm()) {
             commands.terminate(
                     ShareStatus.Cause.LOST, "the agent of node " + context.node() + " was upgraded", stopTimeout);
         }

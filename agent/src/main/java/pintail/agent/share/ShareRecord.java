@@ -44,15 +44,12 @@ record ShareRecord(
     }
 
     enum Role {
+        @JsonAlias({"JOB_PART", "KEEPER"})
         PROGRAM,
         /** A driver or a job process, whose placement has its runner as the supervisor. */
         HOSTED_JOB,
         /** The same for a service's instance. */
-        HOSTED_INSTANCE,
-        /** One of the JVMs that 0.1.0 ran in each share of a job or a service. The head no longer hears them. */
-        @JsonProperty("JOB_PART")
-        @JsonAlias("KEEPER")
-        OBSOLETE
+        HOSTED_INSTANCE
     }
 
     /** How to stop a share. {@code input} is the pipe that its first process began with, as /proc names it. */
@@ -64,12 +61,20 @@ record ShareRecord(
         }
     }
 
+    /** Whether it runs one of the JVMs that 0.1.0 had in each share of a job or a service, as its supervisor's arguments show. */
+    boolean isObsoleteJvm() {
+        return placement != null
+                && placement.supervisor().alive()
+                && !isHosted()
+                && placement.supervisor().peek("cmdline").contains("/pintail.job-driver.jar\0pintail.jobdriver.");
+    }
+
     /** Whether a runner has a part in it. */
     boolean isHosted() {
         return has(Role.HOSTED_JOB) || has(Role.HOSTED_INSTANCE);
     }
 
-    boolean has(Role role) {
+    private boolean has(Role role) {
         return placement != null && placement.first().role() == role;
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import pintail.agent.Draft;
 import pintail.agent.Fixtures;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.ShareLauncher;
@@ -80,22 +81,25 @@ class RecordTest extends NodeFixture {
 
     @Test
     void aRecordKeepsTheKeysThatEarlierAgentsWrote() {
-        var first = new ShareRecord.FirstProcess(ShareRecord.Role.OBSOLETE, "", Duration.ZERO);
+        var first = new ShareRecord.FirstProcess(ShareRecord.Role.PROGRAM, "", Duration.ZERO);
         var placement = new ShareRecord.Placement(
                 ProcessId.UNKNOWN, enforcer.isolations().apply(ID), 1, false, null, first);
         var record = new ShareRecord(ShareRecord.blank(ID), placement, exited(0), false);
 
-        assertThat(Json.write(record)).contains("\"site\":{", "\"role\":\"JOB_PART\"", "\"verdict\":{");
+        assertThat(Json.write(record)).contains("\"site\":{", "\"verdict\":{");
         assertThat(Json.read(Json.write(record), ShareRecord.class)).isEqualTo(record);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"JOB_PART", "KEEPER"})
-    void theJvmOfAJobOrAServiceThatAnEarlierReleaseStartedIsStoppedAsLost(String role) throws Exception {
-        long pid = started(begin(ID, command("sleep", "600"))).pid();
+    @Test
+    void theJvmOfAJobOrAServiceThatAnEarlierReleaseStartedIsStoppedAsLost() throws Exception {
+        Draft jvm = command(
+                "sh", "-c", "exec sleep 600", "/old/lib/pintail.job-driver.jar", "pintail.jobdriver.DriverMain");
+        long pid = started(begin(ID, jvm)).pid();
         detach();
+        // That release recorded nothing of what a share runs.
         Path record = folder.resolve("shares/3.1.json");
-        Files.writeString(record, Files.readString(record).replace("\"PROGRAM\"", '"' + role + '"'));
+        assertThat(record).content().contains(",\"first\":{");
+        Files.writeString(record, Files.readString(record).replaceFirst(",\"first\":\\{[^}]*}", ""));
 
         openShares(self());
 

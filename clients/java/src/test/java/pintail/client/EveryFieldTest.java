@@ -1,5 +1,6 @@
 package pintail.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.ParameterizedType;
@@ -25,6 +26,7 @@ import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.LeaseEvent;
 
 /**
@@ -95,6 +97,10 @@ class EveryFieldTest {
             case "Instant" -> Instant.ofEpochMilli(number);
             case "Duration" -> Duration.ofMillis(number);
             case "UUID" -> new UUID(number, random.nextLong());
+            case "ItemOutput" ->
+                random.nextBoolean()
+                        ? ItemOutput.ofText(("n" + number).getBytes(UTF_8))
+                        : ItemOutput.ofJson(Integer.toString(number).getBytes(UTF_8));
             default -> throw new IllegalArgumentException("there is no sample of " + type);
         };
     }
