@@ -32,8 +32,8 @@ import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /**
- * A head's or an agent's connection to the broker, which reconnects by itself. It drops messages of another cluster, of a later format, or
- * from a head older than one it has heard from.
+ * A head's or an agent's connection to the broker, which reconnects by itself. It drops messages of another cluster,
+ * of a later format, or from a head older than one it has heard from.
  */
 public final class BrokerLink implements Messenger, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);

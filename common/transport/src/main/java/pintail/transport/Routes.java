@@ -15,7 +15,7 @@ public final class Routes<T extends Routes.Share> {
     private final Map<Job, Map<QueueAddress, T>> byJob = new HashMap<>();
 
     public interface Share {
-        /** Work ids start again after a cold start, while shares of the earlier cluster may still run. */
+        /** Work ids are unique only within a cluster, and each runner names its own when it logs in. */
         String cluster();
 
         Identity identity();

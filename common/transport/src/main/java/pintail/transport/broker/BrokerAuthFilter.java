@@ -28,8 +28,12 @@ import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
+import pintail.transport.socket.LoginListener;
 
-/** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. What is from a runner or for a job goes to the {@link RunnerRouter}. */
+/**
+ * Admits only holders of a signed token, each to its own queues, and stamps who sent each message. What is from a
+ * runner or for a job goes to the {@link RunnerRouter}.
+ */
 final class BrokerAuthFilter extends BrokerFilter {
     private final TokenSigner signer;
     private final BrokerSessions sessions;
@@ -60,6 +64,9 @@ final class BrokerAuthFilter extends BrokerFilter {
             context.setSecurityContext(sessions.admit(context.getConnection(), claims));
         }
         super.addConnection(context, info);
+        if (info.getTransportContext() instanceof LoginListener listener) {
+            listener.loginAccepted();
+        }
     }
 
     @Override

@@ -29,6 +29,10 @@ public final class PacketSocket {
     public static final int MAX_PACKET_BYTES = 64 << 20;
 
     private static final int BUFFER_BYTES = 64 << 10;
+
+    /** A chunk of a stream or a page of results then fits after one step. */
+    private static final long GROWTH = 64;
+
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
     private static final ThreadLocal<ByteBuffer> INCOMING = buffers();
     private static final ThreadLocal<ByteBuffer> DECRYPTED = buffers();
@@ -46,6 +50,7 @@ public final class PacketSocket {
     private ByteBuffer partialPacket = ByteBuffer.allocate(Integer.BYTES);
     private boolean reading = true;
     private boolean hasWritten;
+    private boolean largePackets = true;
 
     public PacketSocket(SelectionKey key, @Nullable SSLEngine tls) {
         this.key = key;
@@ -55,6 +60,14 @@ public final class PacketSocket {
 
     private static ThreadLocal<ByteBuffer> buffers() {
         return ThreadLocal.withInitial(() -> ByteBuffer.allocate(BUFFER_BYTES));
+    }
+
+    /**
+     * Without them, a packet ends the connection when more than 64K of it have come. Its length alone does not, since a
+     * client that reconnects may send that right behind its login.
+     */
+    synchronized void allowLargePackets(boolean allowed) {
+        largePackets = allowed;
     }
 
     /** Reads once, and returns the packets that this completes. */
@@ -108,8 +121,10 @@ public final class PacketSocket {
             if (partialPacket.capacity() == whole) {
                 packets.add(new ByteSequence(partialPacket.array()));
                 partialPacket = ByteBuffer.allocate(Integer.BYTES);
+            } else if (!largePackets && partialPacket.capacity() >= BUFFER_BYTES) {
+                throw new IOException("a packet of " + length + " bytes is refused before a login");
             } else {
-                int larger = Math.min(whole, Math.max(BUFFER_BYTES, 4 * partialPacket.capacity()));
+                int larger = (int) Math.min(whole, Math.max(BUFFER_BYTES, GROWTH * partialPacket.capacity()));
                 partialPacket = ByteBuffer.allocate(larger).put(partialPacket.flip());
             }
         }
@@ -117,8 +132,15 @@ public final class PacketSocket {
 
     /** Sends as much as the kernel takes, and keeps the rest for {@link #flush}. */
     public synchronized void write(ByteSequence packet) throws IOException {
-        unsent.add(copyOf(ByteBuffer.wrap(packet.data, packet.offset, packet.length)));
-        flush();
+        unsent.add(ByteBuffer.wrap(packet.data, packet.offset, packet.length));
+        try {
+            flush();
+        } finally {
+            // The caller reuses its array, so what is left of this packet is copied.
+            if (!unsent.isEmpty()) {
+                unsent.add(copyOf(unsent.removeLast()));
+            }
+        }
     }
 
     /** Call it when the selector finds the socket writable. */

@@ -37,6 +37,11 @@ public final class SelectorServer extends TransportServerSupport {
     /** A login that takes longer may be waiting for a head, whose own must get past it. */
     private static final Duration LOGIN_TURN = Duration.ofMillis(1);
 
+    /** Time in which the client waits for this server does not count. */
+    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(45);
+
+    final long loginTicks;
+
     /** They leave a core to the head, however many nodes come at once. */
     final ExecutorService handshakes =
             Executors.newFixedThreadPool(Math.max(1, CORES - 1), Threads.named("broker-tls"));
@@ -51,6 +56,11 @@ public final class SelectorServer extends TransportServerSupport {
     private final BlockingQueue<SelectorTransport> loggingIn = new LinkedBlockingQueue<>();
 
     public SelectorServer(InetSocketAddress wanted, @Nullable SSLContext tls) throws IOException {
+        this(wanted, tls, LOGIN_TIMEOUT);
+    }
+
+    SelectorServer(InetSocketAddress wanted, @Nullable SSLContext tls, Duration loginTimeout) throws IOException {
+        loginTicks = loginTimeout.dividedBy(SelectorLoop.TICK);
         this.tls = tls;
         listener = ServerSocketChannel.open();
         try {

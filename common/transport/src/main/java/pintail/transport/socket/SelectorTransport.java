@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * The broker's end of one connection. Its commands run on its {@link SelectorLoop}'s thread, so none may block. A TLS
  * handshake is slow and a login may wait, so for those it stops reading and goes on in another thread.
  */
-final class SelectorTransport extends TransportSupport implements SelectorLoop.Handler {
+final class SelectorTransport extends TransportSupport implements SelectorLoop.Handler, LoginListener {
     private static final Logger LOG = LoggerFactory.getLogger(SelectorTransport.class);
 
     /** ActiveMQ's client gives up after 30 seconds of silence, and is itself never silent for more than 20. */
@@ -47,9 +47,11 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
     private final Deque<ByteSequence> received = new ArrayDeque<>(2);
     private final AtomicInteger ticksSinceRead = new AtomicInteger();
     private final AtomicInteger ticksSinceWrite = new AtomicInteger();
+    private final AtomicInteger ticksWithoutLogin = new AtomicInteger();
     private final CountDownLatch loggedIn = new CountDownLatch(1);
     private volatile boolean negotiated;
     private volatile boolean paused;
+    private volatile boolean accepted;
     private volatile @Nullable ConnectionInfo login;
 
     private interface Step {
@@ -60,6 +62,7 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
         this.server = server;
         this.socket = socket;
         this.remoteAddress = remoteAddress;
+        socket.allowLargePackets(false);
     }
 
     private static OpenWireFormat newFormat() {
@@ -97,6 +100,7 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
             if (!negotiated) {
                 negotiate(command);
             } else if (command instanceof ConnectionInfo info && login == null) {
+                info.setTransportContext(this);
                 login = info;
                 setPaused(true);
                 server.handToBroker(this);
@@ -129,6 +133,12 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
             resumeAfter(() -> doConsume(login));
             loggedIn.countDown();
         });
+    }
+
+    @Override
+    public void loginAccepted() {
+        accepted = true;
+        socket.allowLargePackets(true);
     }
 
     void awaitLogin(Duration longest) throws InterruptedException {
@@ -176,6 +186,9 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
         guarded(() -> {
             if (!paused && ticksSinceRead.incrementAndGet() > TIMEOUT_TICKS) {
                 throw new IOException("the client is silent");
+            }
+            if (!paused && !accepted && ticksWithoutLogin.incrementAndGet() > server.loginTicks) {
+                throw new IOException("the client has not logged in");
             }
             if (negotiated && ticksSinceWrite.incrementAndGet() > KEEP_ALIVE_TICKS) {
                 oneway(new KeepAliveInfo());

@@ -6,7 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
@@ -58,6 +61,32 @@ class SelectorServerTest {
             link.send(QueueAddress.AGENT_REPLIES, "small");
 
             await().until(() -> heard.equals(List.of(large, "small")));
+        }
+    }
+
+    @Test
+    void aLargePacketBeforeALoginEndsTheConnection() throws IOException {
+        try (EmbeddedBroker broker = new EmbeddedBroker(0, signer);
+                Socket client = new Socket(InetAddress.getLoopbackAddress(), broker.port())) {
+            client.setSoTimeout(20_000);
+            client.getOutputStream()
+                    .write(ByteBuffer.allocate(64 << 10).putInt(1 << 20).array());
+
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aClientThatDoesNotLogInIsCutOff() throws Exception {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        SelectorServer server = new SelectorServer(new InetSocketAddress(loopback, 0), null, Duration.ZERO);
+        try (Socket client = new Socket(loopback, server.getSocketAddress().getPort())) {
+            // This is too short for its silence to be the cause.
+            client.setSoTimeout(30_000);
+
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
+        } finally {
+            server.stop();
         }
     }
 }
