@@ -21,6 +21,8 @@ import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.OutputChunk;
 import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Threads;
 import tools.jackson.databind.node.BooleanNode;
@@ -59,13 +61,19 @@ final class AttachedStreams implements AutoCloseable {
         var unused = thread.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
     }
 
+    /** Call it before the order is carried out, since the share's spool must know from its first byte. */
+    void prepare(ShareOrder order) {
+        if (order.launch().payload() instanceof Launch.UserProgram program && program.attached()) {
+            store.spool(order.id()).setWanted(program.pipesOutput());
+        }
+    }
+
     void handle(ToAgent.Input input, Consumer<AgentReply> replies) {
         InputChunk.Taken taken = shares.offer(input.share(), input.offset(), input.bytes(), input.last());
         AgentReply reply = new AgentReply(input.request(), Json.MAPPER.valueToTree(taken), null);
-        await(
-                input.share(),
-                late -> late || taken.closed() || shares.wantsInput(input.share()) ? reply : null,
-                replies);
+        // What waits must not refer to the message, whose bytes would stay in memory with it.
+        ShareId share = input.share();
+        await(share, late -> late || taken.closed() || shares.wantsInput(share) ? reply : null, replies);
     }
 
     void handle(ToAgent.Output output, Consumer<AgentReply> replies) {

@@ -76,6 +76,17 @@ class AgentMainTest extends AgentFixture {
     }
 
     @Test
+    void anAttachedProgramWhoseOutputIsNotPipedWaitsForNoReader() throws Exception {
+        startAgent();
+        Draft flood = new Draft(home, "sh", "-c", "seq 4000000; seq 4000000 >&2").attached(false);
+        ShareOrder order = new ShareOrder(ShareId.parse("1.1"), flood.launch(), null, false);
+
+        snapshot(order);
+
+        assertThat(end(order)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 0, ""));
+    }
+
+    @Test
     void sigtermLeavesSharesForASweepWhichLeavesNothing() throws Exception {
         Process first = startAgent();
         ShareOrder order = order("1.1", "exec sleep 600");

@@ -37,7 +37,7 @@ public final class Draft {
     public Draft(Path home, String... command) {
         workingFolder = home.toString();
         logParent = home.resolve("ducc/logs").toString();
-        payload = new Launch.UserProgram(new Program.Command(List.of(command)), false);
+        payload = new Launch.UserProgram(new Program.Command(List.of(command)), false, false);
     }
 
     public Draft user(UserName value) {
@@ -91,7 +91,11 @@ public final class Draft {
     }
 
     public Draft attached() {
-        payload = new Launch.UserProgram(((Launch.UserProgram) payload).program(), true);
+        return attached(true);
+    }
+
+    public Draft attached(boolean pipesOutput) {
+        payload = new Launch.UserProgram(((Launch.UserProgram) payload).program(), true, pipesOutput);
         return this;
     }
 

@@ -65,11 +65,11 @@ class ReleasedWorkTest {
                 .isInstanceOfSatisfying(
                         JobWorkload.class,
                         job -> assertThat(job.spec().source()).isEqualTo(new ItemSource.Range(1, 3, 0)));
-        assertThat(workloadOf(3)).isEqualTo(new ReservationWorkload(SLEEP, false));
-        assertThat(workloadOf(4)).isEqualTo(new ReservationWorkload(null, false));
+        assertThat(workloadOf(3)).isEqualTo(new ReservationWorkload(SLEEP, false, false));
+        assertThat(workloadOf(4)).isEqualTo(new ReservationWorkload(null, false, false));
         assertThat(workloadOf(5)).isEqualTo(new FrameworkWorkload(FrameworkType.APPLICATION));
         assertThat(workloadOf(6)).isEqualTo(new FrameworkWorkload(FrameworkType.MESOS));
-        assertThat(workloadOf(7)).isEqualTo(new ReservationWorkload(new Program.Shell("exit 3"), true));
+        assertThat(workloadOf(7)).isEqualTo(new ReservationWorkload(new Program.Shell("exit 3"), true, false));
     }
 
     @Test

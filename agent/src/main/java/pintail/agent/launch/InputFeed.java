@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +21,15 @@ import pintail.transport.process.ProcessId;
  */
 public final class InputFeed {
     private static final Logger LOG = LoggerFactory.getLogger(InputFeed.class);
-    static final int CAPACITY = InputChunk.MAX_BYTES;
+
+    /** All feeds share this part of the agent's heap, beyond the little that each may always hold. */
+    private static final AtomicLong FREE_BYTES = new AtomicLong(16 << 20);
+
+    /** A feed may hold an eighth of what is free, so that programs that do not read leave room for the others. */
+    private static final int FREE_PARTS = 8;
+
+    /** Java copies a whole write to native memory, and keeps that for as long as the write blocks. */
+    private static final int WRITE_BYTES = 64 << 10;
 
     private final Deque<byte[]> pieces = new ArrayDeque<>();
     private @Nullable LaunchFiles files;
@@ -43,19 +52,29 @@ public final class InputFeed {
                 && taken <= end
                 && (waiting > 0 || note(LaunchFiles::noteInputPending))) {
             int from = (int) (taken - offset);
-            int count = Math.min(bytes.length - from, CAPACITY - waiting);
+            int count = Math.min(bytes.length - from, room());
             closed = last && taken + count == end;
             if (count > 0) {
                 pieces.add(count == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, from + count));
                 taken += count;
-                waiting += count;
+                addWaiting(count);
             }
             notifyAll();
         }
         return new InputChunk.Taken(taken, closed);
     }
 
-    /** Whether the largest chunk would fit now, or else there is nothing to wait for. */
+    private int room() {
+        long allowed = Math.max(InputChunk.MIN_ROOM_BYTES, FREE_BYTES.get() / FREE_PARTS);
+        return (int) Math.max(0, Math.min(InputChunk.MAX_BYTES, allowed) - waiting);
+    }
+
+    private synchronized void addWaiting(int bytes) {
+        waiting += bytes;
+        FREE_BYTES.addAndGet(-bytes);
+    }
+
+    /** Whether the buffer is empty, or else there is nothing to wait for. */
     public synchronized boolean wantsInput() {
         return closed || waiting == 0;
     }
@@ -104,7 +123,9 @@ public final class InputFeed {
     private void feed(OutputStream stdin) {
         try (stdin) {
             for (byte[] piece = next(0); piece != null; piece = next(piece.length)) {
-                stdin.write(piece);
+                for (int from = 0; from < piece.length; from += WRITE_BYTES) {
+                    stdin.write(piece, from, Math.min(WRITE_BYTES, piece.length - from));
+                }
                 stdin.flush();
             }
             note(LaunchFiles::noteInputEnded);
@@ -112,12 +133,18 @@ public final class InputFeed {
             LOG.debug("A program did not read all its input", unread);
             note(LaunchFiles::noteInputEnded);
         } finally {
-            close();
+            closeAndDiscard();
         }
     }
 
+    private synchronized void closeAndDiscard() {
+        close();
+        pieces.clear();
+        addWaiting(-waiting);
+    }
+
     private synchronized byte @Nullable [] next(int written) throws InterruptedException {
-        waiting -= written;
+        addWaiting(-written);
         while (pieces.isEmpty() && !closed) {
             noteWritten();
             wait();

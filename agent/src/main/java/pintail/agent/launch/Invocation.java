@@ -14,7 +14,7 @@ import pintail.protocol.work.UserContext;
 record Invocation(List<String> arguments, Map<String, String> environment, boolean attached) {
     static Invocation of(Launch launch, Map<String, String> environment) {
         Launch.UserProgram user = launch.payload() instanceof Launch.FrameworkProgram framework
-                ? new Launch.UserProgram(framework.program(), false)
+                ? new Launch.UserProgram(framework.program(), false, false)
                 : (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();
         requireStartable(arguments);

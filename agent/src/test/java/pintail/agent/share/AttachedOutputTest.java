@@ -119,6 +119,16 @@ class AttachedOutputTest extends NodeFixture {
     }
 
     @Test
+    void aSecondReaderIsRefusedWhatTheFirstHasTaken() throws IOException {
+        ShareId id = run(sh("echo once").attached()).id();
+        assertThat(readAll(id, OutputStreamName.STDOUT)).isEqualTo("once\n");
+
+        assertThat(spool(id).read(OutputStreamName.STDOUT, 5).ended()).isTrue();
+        assertThatThrownBy(() -> spool(id).read(OutputStreamName.STDOUT, 0))
+                .hasMessage("another reader has taken the bytes at 0");
+    }
+
+    @Test
     void aStopEndsAProgramThatNobodyReadsAndItsCopier() throws IOException {
         ShareId id = started(begin(command("yes").attached())).id();
         OutputSpool spool = spool(id);

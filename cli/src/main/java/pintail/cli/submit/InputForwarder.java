@@ -29,6 +29,9 @@ final class InputForwarder implements Runnable {
     private final WorkId id;
     private final Terminal terminal;
 
+    /** It follows what the node takes, so that a program that does not read is not sent a megabyte again and again. */
+    private int offerBytes = InputChunk.MAX_BYTES;
+
     InputForwarder(WorkApi works, WorkId id, Terminal terminal) {
         this.works = works;
         this.id = id;
@@ -95,19 +98,24 @@ final class InputForwarder implements Runnable {
         Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofMillis(500));
         int sent = 0;
         while (true) {
-            byte[] rest = sent == 0 ? bytes : Arrays.copyOfRange(bytes, sent, bytes.length);
-            InputChunk.Taken taken = offer(offset + sent, rest, last);
+            int end = Math.min(bytes.length, sent + offerBytes);
+            byte[] part = end - sent == bytes.length ? bytes : Arrays.copyOfRange(bytes, sent, end);
+            InputChunk.Taken taken = offer(offset + sent, part, last && end == bytes.length);
             if (taken.closed()) {
                 return false;
             }
-            if (taken.offset() > offset + sent) {
-                sent = (int) Math.min(bytes.length, taken.offset() - offset);
-                backoff.reset();
-            }
+            int progress = (int) Math.max(0, Math.min(bytes.length, taken.offset() - offset) - sent);
+            sent += progress;
+            offerBytes = Math.max(
+                    InputChunk.MIN_ROOM_BYTES, sent < end ? progress : Math.min(InputChunk.MAX_BYTES, 2 * offerBytes));
             if (sent == bytes.length && !last) {
                 return true;
             }
-            Deadline.pause(backoff.next());
+            if (progress > 0) {
+                backoff.reset();
+            } else {
+                Deadline.pause(backoff.next());
+            }
         }
     }
 

@@ -55,7 +55,7 @@ final class OutputForwarder implements Runnable {
     @Override
     public void run() {
         Backoff backoff = new Backoff(BATCH_PAUSE, MAX_PAUSE);
-        Deadline silence = Deadline.after(SILENCE_TIMEOUT);
+        Deadline silence = null;
         long offset = 0;
         while (true) {
             boolean wasCompleted = completed.isDone();
@@ -70,13 +70,18 @@ final class OutputForwarder implements Runnable {
                 backoff.reset();
             }
             if (length > 0 || !wasCompleted) {
-                silence = Deadline.after(SILENCE_TIMEOUT);
+                silence = null;
             } else if (failed(completed.join())) {
                 return;
+            } else if (silence == null) {
+                // It starts after the read, which may have waited for a head whose nodes have yet to report.
+                silence = Deadline.after(SILENCE_TIMEOUT);
             } else if (silence.passed()) {
                 throw cut("its node has not sent the rest");
             }
-            if (length < OutputChunk.MAX_BYTES && !wasCompleted) {
+            if (length == 0 && wasCompleted) {
+                Deadline.pause(backoff.next());
+            } else if (length < OutputChunk.MAX_BYTES && !wasCompleted) {
                 pauseUnlessCompleted(offset == 0 ? backoff.next() : length < BULK_BYTES ? BATCH_PAUSE : BULK_PAUSE);
             }
         }

@@ -41,6 +41,7 @@ class RunTest extends CommandTestBase {
         assertThat(stdout.toByteArray()).isEqualTo(binary);
         assertThat(stderr.toString(UTF_8)).isEqualTo("oops");
         assertThat(lastBody("POST /work").get("attached").booleanValue()).isTrue();
+        assertThat(lastBody("POST /work").get("pipe_output").booleanValue()).isTrue();
     }
 
     @Test
@@ -77,6 +78,17 @@ class RunTest extends CommandTestBase {
     }
 
     @Test
+    void aProgramThatDoesNotReadIsOfferedLittle() {
+        stdin = new byte[600_000];
+        String route = "POST /work/12/stdin";
+        head.on(route, Answer.ok(new InputChunk.Taken(0, false)));
+        head.on("GET /work/12", call -> head.calls(route).size() > 1 ? exited(0, "") : Answer.ok(Works.reservation()));
+
+        assertThat(ducc("run", "true")).isEqualTo(new Outcome(0, "", ""));
+        assertThat(head.calls(route).get(1).body().binaryValue()).hasSize(InputChunk.MIN_ROOM_BYTES);
+    }
+
+    @Test
     void cancelsAProgramWhoseOutputHasNowhereToGo() throws IOException {
         head.on("GET /work/12", Answer.ok(Works.reservation()));
         head.onStreams(new byte[] {'y'}, new byte[0]);
@@ -90,9 +102,23 @@ class RunTest extends CommandTestBase {
     @Test
     void outputThatIsCutFailsARunWhoseProgramSucceeded() {
         head.on("GET /work/12", exited(0, "code=0"));
-        head.on("GET /work/12/stdout", Answer.problem(409, "node n1 is down"));
+        head.on("GET /work/12/stdout", Answer.problem(409, "node n1 has left the cluster"));
 
-        ducc("run", "true").assertFailed(Exit.RUN_FAILED, "stdout was cut: node n1 is down");
+        ducc("run", "true").assertFailed(Exit.RUN_FAILED, "stdout was cut: node n1 has left the cluster");
+    }
+
+    @Test
+    void aNodeThatIsDownForAWhileCutsNothing() {
+        String route = "GET /work/12/stdout";
+        head.on("GET /work/12", call -> head.calls(route).size() > 2 ? exited(0, "") : Answer.ok(Works.reservation()));
+        head.on(
+                route,
+                call -> head.calls(route).size() > 2
+                        ? new Answer(204, new byte[0], "")
+                        : Answer.problem(503, "node n1 is down"));
+
+        assertThat(ducc("run", "true")).isEqualTo(new Outcome(0, "", ""));
+        assertThat(head.calls("DELETE /work/12")).isEmpty();
     }
 
     @Test

@@ -45,7 +45,7 @@ final class WorkSubmitter {
     int run(String command) {
         request.createLogParent();
         if (type == DuccWorkType.MANAGED_RESERVATION && arguments.has(DuccFlags.ATTACH_CONSOLE)) {
-            request.with(WorkOption.ATTACHED);
+            request.with(WorkOption.ATTACHED).with(WorkOption.PIPE_OUTPUT);
         }
         // Nobody watches a reservation once it has its node, so the head must not cancel it for that.
         CancelOnExit cancelOnExit = type == DuccWorkType.RESERVATION

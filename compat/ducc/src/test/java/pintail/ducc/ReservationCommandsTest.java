@@ -105,7 +105,9 @@ class ReservationCommandsTest extends DuccTestBase {
                 .startsWith("WARN: suppress_console_log has no effect")
                 .contains("\nfine\n");
         assertThat(outcome.err()).isEqualTo("oops");
-        assertSent(POST, "{'kind': 'reservation', 'memory': '4G', 'command': ['true'], 'attached': true}");
+        assertSent(
+                POST,
+                "{'kind': 'reservation', 'memory': '4G', 'command': ['true'], 'attached': true, 'pipe_output': true}");
     }
 
     @Test

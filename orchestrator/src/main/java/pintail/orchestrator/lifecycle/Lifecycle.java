@@ -26,9 +26,9 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
     private final Map<Pair<S, E>, S> moves;
     private final Set<Pair<S, E>> rejected;
 
-    /** Built when it first runs: the first one loads a thousand classes, which the head's start should not wait for. */
     private final Map<Pair<S, E>, S> results = new HashMap<>();
 
+    /** Built when it first runs: the first one loads a thousand classes, which the head's start should not wait for. */
     private @Nullable StateMachine<S, E> machine;
 
     private Lifecycle(Definition<S, E> definition) {

@@ -10,7 +10,8 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.WorkKind;
 
 /** A reservation: one share that runs {@code program}, or is only held if there is none. */
-public record ReservationWorkload(@Nullable Program program, boolean attached) implements Workload {
+public record ReservationWorkload(@Nullable Program program, boolean attached, boolean pipesOutput)
+        implements Workload {
     @Override
     public WorkKind kind() {
         return WorkKind.RESERVATION;
@@ -18,7 +19,7 @@ public record ReservationWorkload(@Nullable Program program, boolean attached) i
 
     @Override
     public Launch.Payload payload(WorkStatus status, WorkProcess process, Supplier<Secret> credential) {
-        return new Launch.UserProgram(requireNonNull(program), attached);
+        return new Launch.UserProgram(requireNonNull(program), attached, pipesOutput);
     }
 
     @Override

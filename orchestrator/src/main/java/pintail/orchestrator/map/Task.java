@@ -27,6 +27,7 @@ public record Task(Workload workload, UserContext context, String logParent) {
             @Nullable InstanceWorkload instance,
             @Nullable FrameworkType framework,
             boolean attached,
+            boolean pipesOutput,
             UserContext context,
             String logParent) {
         Workload workload() {
@@ -37,7 +38,7 @@ public record Task(Workload workload, UserContext context, String logParent) {
                 return instance;
             }
             return job == null
-                    ? new ReservationWorkload(program, attached)
+                    ? new ReservationWorkload(program, attached, pipesOutput)
                     : new JobWorkload(requireNonNull(program), job);
         }
     }
@@ -55,6 +56,7 @@ public record Task(Workload workload, UserContext context, String logParent) {
                 workload instanceof InstanceWorkload instance ? instance : null,
                 workload instanceof FrameworkWorkload framework ? framework.type() : null,
                 workload.attached(),
+                workload.pipesOutput(),
                 context,
                 logParent);
     }

@@ -67,6 +67,11 @@ public sealed interface Workload permits JobWorkload, ReservationWorkload, Insta
         return false;
     }
 
+    /** Whether an attached program's output is kept for a reader, for whom the program waits. */
+    default boolean pipesOutput() {
+        return false;
+    }
+
     /** Whether it keeps launching new programs, so that the scheduler never treats it as work that is under way. */
     default boolean endless() {
         return false;

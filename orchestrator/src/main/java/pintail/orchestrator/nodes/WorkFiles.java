@@ -10,6 +10,7 @@ import java.util.function.Function;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.UserName;
@@ -26,6 +27,7 @@ import pintail.protocol.node.ToAgent;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkFolder;
 import pintail.resourcemanager.view.SchedulerNode;
@@ -168,6 +170,9 @@ public final class WorkFiles {
     /** Gives up the bytes before {@code offset}, which lets the program write more. So only the owner may read. */
     public CompletableFuture<OutputChunk> output(Caller caller, Work work, OutputStreamName stream, long offset) {
         requireAttached(caller, work, "take the output of");
+        if (!work.workload().pipesOutput()) {
+            throw Refusal.conflict(work.title() + " was submitted without pipe_output: its output is in its logs");
+        }
         WorkProcess started = catalog.processesOf(work.id()).stream()
                 .filter(process -> process.observed().pid() != null)
                 .findFirst()
@@ -175,8 +180,15 @@ public final class WorkFiles {
         if (started == null) {
             return CompletableFuture.completedFuture(work.completed() ? OutputChunk.END : OutputChunk.NONE_YET);
         }
-        if (map.find(started.node()).filter(SchedulerNode::up).isEmpty()) {
-            throw Refusal.conflict("node " + started.node() + " is down");
+        SchedulerNode node = map.find(started.node())
+                .orElseThrow(() -> Refusal.conflict("node " + started.node() + " has left the cluster"));
+        if (!node.up()) {
+            // Every node is down after a head starts, so it is waited for unless the head has given the work up.
+            String why = "node " + started.node() + " is down";
+            WorkOutcome outcome = work.status().outcome();
+            boolean givenUp =
+                    work.completed() && outcome != null && outcome.completion() == Completion.CanceledBySystem;
+            throw givenUp ? Refusal.conflict(why) : Refusal.unavailable(why);
         }
         return agents.exchange(
                         started.node(),

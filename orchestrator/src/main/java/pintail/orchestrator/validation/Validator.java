@@ -145,9 +145,13 @@ public final class Validator {
             given.forbid(option -> !option.appliesTo(Kind.RESERVATION), "is for jobs, not reservations");
         }
         boolean attached = options.flag(WorkOption.ATTACHED);
+        boolean pipesOutput = options.flag(WorkOption.PIPE_OUTPUT);
+        if (pipesOutput && !attached) {
+            throw Refusal.invalid("pipe_output needs attached").about(WorkOption.PIPE_OUTPUT.key());
+        }
         UserContext where = UserContexts.read(options, context.account());
         Workload workload = job == null
-                ? new ReservationWorkload(program(options, attached), attached)
+                ? new ReservationWorkload(program(options, attached), attached, pipesOutput)
                 : new JobWorkload(
                         job.uima()
                                 .<Program>map(uima -> new Program.Command(uima.descriptors()))

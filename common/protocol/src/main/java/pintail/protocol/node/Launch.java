@@ -62,9 +62,14 @@ public record Launch(
         Secret credential();
     }
 
-    /** A reservation's program. If {@code attached}, it has a stdin to feed and a log of its own for stderr. */
+    /**
+     * A reservation's program.
+     *
+     * @param attached whether it has a stdin to feed and a log of its own for stderr
+     * @param pipesOutput whether its output is also kept for a reader, for whom it waits
+     */
     @JsonTypeName("program")
-    public record UserProgram(Program program, boolean attached) implements Payload {}
+    public record UserProgram(Program program, boolean attached, boolean pipesOutput) implements Payload {}
 
     /**
      * A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are
@@ -87,8 +92,7 @@ public record Launch(
             @Nullable String logFolder,
             long accepted) implements Hosted {}
 
-    /**
-     * A service's instance, which a sidecar starts and checks. */
+    /** A service's instance, which the user's runner starts and checks. */
     @JsonTypeName("instance")
     public record Instance(InstanceSpec spec, Secret credential) implements Hosted {}
 }

@@ -295,6 +295,10 @@ public enum WorkOption {
             .note("Not with `attached`")),
     ATTACHED(forKinds(OptionType.BOOLEAN, Kind.RESERVATION)
             .note("A terminal feeds the program's stdin and wants its stderr apart, as in `ducc run`")),
+    PIPE_OUTPUT(
+            forKinds(OptionType.BOOLEAN, Kind.RESERVATION)
+                    .note(
+                            "With `attached`: keeps the output for `/stdout` and `/stderr`, and the program waits for their reader")),
     SUBMITTER_PID(
             forAllButFrameworks(OptionType.COUNT).atLeast(1).retry(Retry.RESETS).note("Shown in the work object")),
     DRY_RUN(forJobsAndReservations(OptionType.BOOLEAN)
