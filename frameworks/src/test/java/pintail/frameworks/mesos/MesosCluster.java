@@ -108,7 +108,7 @@ abstract class MesosCluster extends HostingCluster {
     /** It would take the whole cluster, in eight processes. */
     WorkId greedyJob() {
         UserName user = new UserName("bob");
-        Options options = Options.of(json("{'range': '1-1000', 'command': ['work'], 'memory': '896M'}"));
+        Options options = Options.of(json("{'range': '1-1000', 'command': ['work'], 'memory': '1G'}"));
         Work draft = factory.draft(user, validator.submission(options, contextOf(user)), null);
         WorkId id = writer.call(map -> factory.create(map, draft)).id();
         plan();
