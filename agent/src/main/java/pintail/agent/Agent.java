@@ -131,7 +131,6 @@ final class Agent implements AutoCloseable {
                     idsOf(orders, order -> order.stop() != null),
                     orders.removed());
             Optional.ofNullable(orders.intervals()).ifPresent(schedule::follow);
-            orders.shares().forEach(streams::prepare);
             if (reconciler.apply(received.epoch(), orders)) {
                 schedule.fullReportNow();
             }

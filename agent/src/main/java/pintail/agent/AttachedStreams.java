@@ -21,8 +21,6 @@ import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.OutputChunk;
 import pintail.protocol.node.AgentReply;
-import pintail.protocol.node.Launch;
-import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Threads;
 import tools.jackson.databind.node.BooleanNode;
@@ -59,13 +57,6 @@ final class AttachedStreams implements AutoCloseable {
         this.store = store;
         this.shares = shares;
         var unused = thread.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
-    }
-
-    /** Call it before the order is carried out, since the share's spool must know from its first byte. */
-    void prepare(ShareOrder order) {
-        if (order.launch().payload() instanceof Launch.UserProgram program && program.attached()) {
-            store.spool(order.id()).setWanted(program.pipesOutput());
-        }
     }
 
     void handle(ToAgent.Input input, Consumer<AgentReply> replies) {

@@ -11,14 +11,14 @@ import pintail.protocol.text.Refusal;
 import pintail.protocol.work.UserContext;
 
 /** The command line and the environment of a reservation's or a framework's program. */
-record Invocation(List<String> arguments, Map<String, String> environment, boolean attached) {
+record Invocation(List<String> arguments, Map<String, String> environment, boolean attached, boolean pipesOutput) {
     static Invocation of(Launch launch, Map<String, String> environment) {
         Launch.UserProgram user = launch.payload() instanceof Launch.FrameworkProgram framework
                 ? new Launch.UserProgram(framework.program(), false, false)
                 : (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();
         requireStartable(arguments);
-        return new Invocation(arguments, environment, user.attached());
+        return new Invocation(arguments, environment, user.attached(), user.pipesOutput());
     }
 
     /** The user's variables with the node's, for any kind of work. */

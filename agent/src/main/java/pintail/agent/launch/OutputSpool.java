@@ -34,45 +34,21 @@ import pintail.protocol.files.OutputStreamName;
  *   <li>{@code STREAM.wake} is a FIFO, on which spool.sh waits for that.
  *   <li>{@code STREAM.end} says that the stream is whole, and {@code STREAM.cut} why it is not.
  *   <li>{@code STREAM.taken-LENGTH} takes the last segment's place once the reader has had the whole stream.
- *   <li>{@code unwanted} has spool.sh keep nothing, since the work's submitter reads its logs instead.
  *   <li>{@code ended} says that the share has ended. It is empty unless the share was stopped.
  * </ul>
  */
 public record OutputSpool(Path folder) {
     private static final Logger LOG = LoggerFactory.getLogger(OutputSpool.class);
     static final int WINDOW_BYTES = 8 << 20;
-    private static final String UNWANTED = "unwanted";
 
     private static final Duration KEEP_UNREAD = Duration.ofDays(1);
     private static final Duration KEEP_OTHERWISE = Duration.ofMinutes(10);
 
     /** Replaces that of an earlier share with the same id, which a restored head can bring about. */
     void create() throws IOException {
-        for (String name : names()) {
-            if (!name.equals(UNWANTED)) {
-                Files.deleteIfExists(folder.resolve(name));
-            }
-        }
-        createFolder();
-    }
-
-    private void createFolder() throws IOException {
+        delete();
         Files.createDirectories(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
-
-    /** Says whether a reader will come, which counts only until the share starts. */
-    public void setWanted(boolean wanted) {
-        try {
-            if (wanted) {
-                Files.deleteIfExists(folder.resolve(UNWANTED));
-            } else {
-                createFolder();
-                Files.write(folder.resolve(UNWANTED), new byte[0]);
-            }
-        } catch (IOException failure) {
-            LOG.warn("Cannot write in {}: {}", folder, IoFailures.reason(failure));
-        }
     }
 
     /** What there is from {@code offset} on, which may be nothing yet. All before it is given up. */

@@ -98,7 +98,7 @@ public final class ShareLauncher {
         ProcessBuilder builder = Privileges.detached(command);
         variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
-        if (invocation.attached()) {
+        if (invocation.pipesOutput()) {
             builder.environment().put("PINTAIL_SPOOL", files.spool().folder().toString());
             builder.environment().put("PINTAIL_SPOOL_WINDOW", Integer.toString(OutputSpool.WINDOW_BYTES));
         }

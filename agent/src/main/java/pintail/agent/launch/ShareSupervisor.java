@@ -46,8 +46,10 @@ public final class ShareSupervisor implements AutoCloseable {
     public void release(InputFeed input, Runnable onNews) throws IOException {
         supervisorCgroup.admit(process.pid());
         ProcessId holder = ProcessId.UNKNOWN;
-        if (attached()) {
+        if (invocation.pipesOutput()) {
             files.spool().create();
+        }
+        if (attached()) {
             holder = InputHolder.start(process.pid(), supervisorCgroup);
             files.noteInputHolder(holder);
         }

@@ -60,12 +60,14 @@ final class OutputRelays {
 
     /**
      * Which stream was cut and why, once no process is left. A detached program whose relay is killed keeps its own
-     * end, since it dies of that signal too or of its next write. An attached program's logs are only copies.
+     * end, since it dies of that signal too or of its next write. The logs of a program whose output is spooled are only copies.
      */
     Optional<String> cut() throws IOException {
-        for (LaunchFiles.Relay relay : files.relays()) {
+        List<LaunchFiles.Relay> relays = files.relays();
+        boolean spooled = relays.stream().anyMatch(relay -> relay.number() >= SPOOLS_STDOUT);
+        for (LaunchFiles.Relay relay : relays) {
             String failure = relay.failure();
-            if (!attached && failure != null && !failure.isEmpty()) {
+            if (!spooled && failure != null && !failure.isEmpty()) {
                 return Optional.of("its output was cut: " + failure);
             }
             if (relay.number() >= SPOOLS_STDOUT) {

@@ -100,14 +100,16 @@ relay() {
 }
 
 # Puts pipes in place of the logs, 4 and 5. Streams that share a log share a pipe too, which keeps their order.
-# Those of an attached program also go to its spools, 8 and 9.
+# Those that a reader waits for also go to its spools, 8 and 9.
 relay_output() {
     relay 2 5 2 copy_to_log "$err"
     exec 5>&7
     if [ -n "$PINTAIL_SPOOL" ]; then
         relay 4 5 9 copy_to_both
         exec 5>&7
-        relay 1 4 2 copy_to_log "$out"
+    fi
+    if [ "$out" != "$err" ]; then relay 1 4 2 copy_to_log "$out"; fi
+    if [ -n "$PINTAIL_SPOOL" ]; then
         exec 4>&7
         relay 3 4 8 copy_to_both
     fi

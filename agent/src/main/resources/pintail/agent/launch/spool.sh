@@ -17,9 +17,8 @@ await_reader() {
     done
 }
 
-# Copies stdin to the segments of $stream, or else to /dev/null, which is its stdout.
+# Copies stdin to the segments of $stream.
 copy_to_spool() {
-    if [ -e "$PINTAIL_SPOOL/unwanted" ]; then exec cat; fi
     size=0 starts=0 why=
     while copy_some 128 4>>"$stream.$size"; do
         if [ -z "$more" ]; then

@@ -6,6 +6,9 @@ import static pintail.agent.Fixtures.soon;
 
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.agent.Draft;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 
@@ -53,17 +56,20 @@ class DetachedOutputTest extends NodeFixture {
         assertThat(run(sh(log + "rm $log; seq 100000")).end()).isEqualTo(exited(0));
     }
 
-    @Test
-    void aProgramOutlivesALogThatCannotBeWrittenAndItsEndSaysSo() throws Exception {
-        ShareId id = begin(sh(AWAIT + "seq 100000 && until [ -e end ]; do echo later; sleep 0.05; done"));
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProgramOutlivesALogThatCannotBeWrittenAndItsEndSaysSo(boolean attached) throws Exception {
+        Draft program = sh(AWAIT + "seq 100000 && until [ -e end ]; do echo later; sleep 0.05; done");
+        ShareId id = begin(attached ? program.attached(/* pipesOutput= */ false) : program);
         ShareStatus status = started(id);
         OutputRelays relays = new OutputRelays(new ShareStore(folder).launchFiles(id), false);
-        long cat = soon().until(() -> relays.writers(status.pid()), writers -> writers.size() == 1)
-                .get(0);
-        assertThat(new ProcessBuilder("prlimit", "--core=0", "--fsize=0", "--pid", "" + cat)
-                        .start()
-                        .waitFor())
-                .isZero();
+        for (long writer :
+                soon().until(() -> relays.writers(status.pid()), writers -> writers.size() == (attached ? 2 : 1))) {
+            assertThat(new ProcessBuilder("prlimit", "--core=0", "--fsize=0", "--pid", "" + writer)
+                            .start()
+                            .waitFor())
+                    .isZero();
+        }
 
         Files.createFile(home.resolve("go"));
         soon().until(() -> log(status).contains("later"));
