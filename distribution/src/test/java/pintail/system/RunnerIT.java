@@ -124,6 +124,33 @@ class RunnerIT extends OnSharedCluster {
     }
 
     @Test
+    void anItemThatPrintsAsItSavesOutlivesIt() {
+        me.submit(
+                "submit " + ON_N1 + "--range 1-1 --shell",
+                ": {}; trap 'echo saving; echo saving >&2; touch checkpoint; exit' TERM; touch training; sleep 1000 & wait");
+        await().until(() -> Files.exists(me.folder().resolve("training")));
+
+        runner().kill();
+
+        await().until(() -> Files.exists(me.folder().resolve("checkpoint")));
+    }
+
+    @Test
+    void aStreamWorkerThatIsKilledAfterTheEndOfItsInputIsNoCleanSuccess() {
+        WorkView job = me.runJob(
+                ON_N1 + "--range 1-2 --processes 1 --stream --shell",
+                "cat; held=$(head -c 200M /dev/zero | tr '\\0' x); sleep 60");
+        assertThat(job.status().completion()).isEqualTo(Completion.Warning);
+
+        WorkId lost = me.submit(
+                "submit " + ON_N1 + "--range 1-2 --processes 1 --stream --shell", "cat; touch flushing; sleep 50");
+        await().until(() -> Files.exists(me.folder().resolve("flushing")));
+        runner().kill();
+
+        assertThat(api.awaitCompleted(lost).status().reason()).contains("after the end of its input");
+    }
+
+    @Test
     void oneThatIsPausedDelaysNoCancel() {
         Gated cancelled = job(1).awaitRuns(1);
         Gated other = job(1).awaitRuns(1);

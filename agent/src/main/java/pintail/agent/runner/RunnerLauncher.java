@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -15,10 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.agent.enforce.SupervisorCgroup;
 import pintail.agent.launch.Privileges;
 import pintail.protocol.UserName;
+import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 
@@ -30,7 +33,7 @@ public final class RunnerLauncher {
     /** A look-up starts a process, which would be much of the cost of a small job. */
     private static final Duration KEY_LIFE = Duration.ofSeconds(2);
 
-    /** {@code text} stands for the version and the rights that a runner is started with, and keeps. */
+    /** {@code text} stands for the version, the rights and the mounts that a runner is started with, and keeps. */
     record Key(String text, List<String> asUser, long nanos) {}
 
     private final Map<UserName, Key> keys = new ConcurrentHashMap<>();
@@ -53,10 +56,23 @@ public final class RunnerLauncher {
             return known;
         }
         List<String> asUser = privileges.dropTo(user);
-        String text = asUser + " " + (asUser.contains("--init-groups") ? groupsOf(user) : "") + " " + command.version();
+        String text = String.join(
+                " ",
+                asUser.toString(),
+                asUser.contains("--init-groups") ? groupsOf(user) : ownGroups(),
+                // An agent that was started again may see other mounts than its predecessor did.
+                Files.readSymbolicLink(Path.of("/proc/self/ns/mnt")).toString(),
+                command.version());
         Key key = new Key(text, asUser, System.nanoTime());
         keys.put(user, key);
         return key;
+    }
+
+    private static String ownGroups() {
+        return KernelFiles.read(Path.of("/proc/self/status"))
+                .lines()
+                .filter(line -> line.matches("(Gid|Groups):.*"))
+                .collect(Collectors.joining());
     }
 
     private static String groupsOf(UserName user) throws IOException {

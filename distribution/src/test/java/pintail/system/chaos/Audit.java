@@ -99,7 +99,14 @@ final class Audit {
         long workersHit = faults.hitsOn(work);
         return switch (work.status().completion()) {
             case EndOfJob -> order.isJob();
-            case Warning -> workersHit > 0;
+            case Warning ->
+                workersHit > 0
+                        || (work.status()
+                                        .reason()
+                                        .matches("every item is done, but a worker .* after the end of its input")
+                                && work.processes().stream()
+                                        .anyMatch(process ->
+                                                process.status().reason().matches(".*(its runner|was silent for).*")));
             case Error, ProcessInitializationFailure -> workersHit >= POISON_DEATHS;
             case ProgramExit -> !order.isJob() && Objects.equals(work.status().exitCode(), order.size());
             case CanceledByUser -> load.cancelled.contains(work.id()) || load.stops.cancelled.contains(work.id());

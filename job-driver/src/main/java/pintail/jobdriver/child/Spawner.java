@@ -43,11 +43,11 @@ public final class Spawner implements Closeable {
     private long digits;
 
     /**
-     * Which pipes a long-lived program gets. That of its log is opened both ways, so that a program which says that it is
+     * Which pipes a long-lived program gets. Those that it may print to are opened both ways, so that a program which says that it is
      * saving its state does not die of that when its runner has gone.
      */
     public enum Streams {
-        INPUT_OUTPUT_AND_ERRORS("<%1$s >>%2$s 2<>%3$s"),
+        INPUT_OUTPUT_AND_ERRORS("<%1$s 1<>%2$s 2<>%3$s"),
         OUTPUT_AND_ERRORS(">>%2$s 2>>%3$s"),
         /** One pipe for both keeps their order. */
         MERGED_OUTPUT("1<>%2$s 2>&1"),

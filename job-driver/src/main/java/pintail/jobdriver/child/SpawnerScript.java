@@ -65,13 +65,14 @@ final class SpawnerScript {
         return text.append("echo $$\n").toString();
     }
 
-    /** The spawner answers with the exit code. In this form dash uses vfork, which costs a fifth less than a subshell. */
+    /** The spawner answers with the exit code. In this form dash uses vfork, which costs a fifth less than a subshell.
+     * The pipes are opened both ways, for the reason that {@link Spawner.Streams} gives. */
     String run(Command command, String stdout, String stderr) throws IOException {
         StringBuilder text = new StringBuilder(512);
         appendCommand(command, "", text);
-        return text.append(">>")
+        return text.append("1<>")
                 .append(stdout)
-                .append(" 2>>")
+                .append(" 2<>")
                 .append(stderr)
                 .append("; echo $?\n")
                 .toString();

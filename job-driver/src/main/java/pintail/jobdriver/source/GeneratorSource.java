@@ -3,6 +3,7 @@ package pintail.jobdriver.source;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,18 @@ import pintail.protocol.text.Refusal;
 
 /** Reads items from the lines that a job's generator, a piece of shell text, prints. */
 final class GeneratorSource implements Source {
+    /**
+     * Fails the text if an earlier command of its last pipeline has failed, since the list is then cut short. Under
+     * pipefail, {@code find | head} would fail too, as its first command dies of SIGPIPE.
+     */
+    private static final String CHECK_PIPELINE = """
+
+
+            set -- "$?" "${PIPESTATUS[@]}"
+            for code in "${@:1:$#-1}"; do case $code in 0) ;; 141) [ "$1" = 0 ] || exit "$1" ;; *) exit "$code" ;; esac; done
+            """;
+
+    private static final Duration OPEN_OUTPUT_HINT = Duration.ofSeconds(5);
     private static final long STDERR_WAIT_MILLIS = 200;
 
     /** A generator that is signalled along with its driver may die first, and that must not end the job. */
@@ -47,6 +60,13 @@ final class GeneratorSource implements Source {
         Process generator = start();
         StderrCopier stderr = new StderrCopier(log);
         ShareThreads.Running follower = stderr.follow(generator.getErrorStream());
+        ShareThreads.Running hint = ShareThreads.start("hint", () -> {
+            generator.waitFor();
+            Thread.sleep(OPEN_OUTPUT_HINT.toMillis());
+            log.note(
+                    "the generator has exited, but the job waits for more items while its background processes keep its"
+                            + " stdout open; redirect the output of those that print none");
+        });
         try (InputStream output = new FilterInputStream(generator.getInputStream()) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
@@ -69,6 +89,7 @@ final class GeneratorSource implements Source {
                 throw Refusal.invalid(Reasons.withStderr("the generator exited with code " + code, stderr.tail()));
             }
         } finally {
+            hint.interrupt();
             abandon();
         }
     }
@@ -78,7 +99,8 @@ final class GeneratorSource implements Source {
             throw new IOException("the job ended before its generator started");
         }
         SpawnedProcess process = spawner.start(
-                new Command(List.of(launcher.bash(), "-c", shellText, "generator")), Spawner.Streams.OUTPUT_AND_ERRORS);
+                new Command(List.of(launcher.bash(), "-c", shellText + CHECK_PIPELINE, "generator")),
+                Spawner.Streams.OUTPUT_AND_ERRORS);
         running = process.processes();
         return process;
     }

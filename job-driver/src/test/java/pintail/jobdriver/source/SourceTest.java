@@ -93,4 +93,16 @@ class SourceTest {
         assertThatThrownBy(() -> read(new ItemSource.Generator("echo a; echo no table >&2; exit 3")))
                 .hasMessage("the generator exited with code 3: no table");
     }
+
+    @Test
+    void aGeneratorFailsWithItsLastPipelineButNotByAReaderThatHasEnough() throws Exception {
+        assertThatThrownBy(() -> read(new ItemSource.Generator("(echo a; echo cut >&2; exit 4) | sort # a comment")))
+                .hasMessage("the generator exited with code 4: cut");
+        assertThatThrownBy(() -> read(new ItemSource.Generator("echo a; kill -PIPE $BASHPID | (exit 141)")))
+                .hasMessage("the generator exited with code 141");
+        assertThat(read(new ItemSource.Generator("set -eu; false | cat; yes | head -2")))
+                .containsExactly("y", "y");
+        assertThat(read(new ItemSource.Generator("while read -r a; do echo $a; done <<< b")))
+                .containsExactly("b");
+    }
 }

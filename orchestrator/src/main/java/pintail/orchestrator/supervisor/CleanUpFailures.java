@@ -10,6 +10,7 @@ import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
@@ -43,7 +44,7 @@ final class CleanUpFailures {
         if (job.uima().isEmpty()) {
             return Optional.of(new FailedCleanUp(
                             false, "a worker of " + where + " failed or was stopped after the end of its input"))
-                    .filter(any -> failed);
+                    .filter(any -> failed || (job.workload().cleansUp() && diedWhileWindingUp(process, end)));
         }
         Deallocation ordered = process.deallocation();
         boolean killed = process.activity().initialized() && Objects.equals(end.exitCode(), ExitCodes.KILLED);
@@ -63,6 +64,18 @@ final class CleanUpFailures {
         return Optional.of(new FailedCleanUp(
                         false, where + " died before destroy, so output that its components held back may be missing"))
                 .filter(any -> died);
+    }
+
+    /** A stream worker that dies earlier dies in an item, and the manual has it flush each answer's data first. */
+    private static boolean diedWhileWindingUp(WorkProcess process, ShareStatus.End end) {
+        Deallocation ordered = process.deallocation();
+        return ordered != null
+                && ordered.stop().mode() == ShareOrder.StopMode.DRAIN
+                && process.activity().initialized()
+                && process.activity().itemsHeld() == 0
+                && (end.lost()
+                        || end.cause() == ShareStatus.Cause.OUT_OF_MEMORY
+                        || Objects.equals(end.exitCode(), ExitCodes.KILLED));
     }
 
     /** The outcome that a work has once all its processes have ended. */
