@@ -96,7 +96,8 @@ class BrokenNodesIT {
         assertThat(program.awaitCompleted().status().completion()).isEqualTo(Completion.CanceledBySystem);
         assertThat(program.awaitCompleted().status().reason()).contains("node " + node + " was silent");
         assertThat(job.driver(oldDriver.id()).node()).isNotEqualTo(node);
-        job.awaitDone(4);
+        // The process that is left may have gone on to an item that it had fetched ahead.
+        job.awaitDone(3);
         List<ItemResult> accepted = api.results(job.id());
 
         sandbox.victim(oldDriver).resume();

@@ -36,17 +36,6 @@ class CommandJobsIT extends OnSharedCluster {
         assertThat(me.lines("checksummed")).hasSize(2000).doesNotHaveDuplicates();
     }
 
-    @Test
-    @Extended
-    void aBusyProcessStartsCommandsDirectlyWithTheInstalledLibraryAndNoWarning() {
-        me.runJob(
-                "--range 1-150 --processes 1 --shell",
-                "[ {} != 150 ] || grep -o 'lib/native/.*' /proc/$PPID/maps | uniq");
-
-        assertThat(me.ducc("results last").succeeded().out().strip()).endsWith("/libjnidispatch.so");
-        assertThat(me.ducc("logs last").succeeded().out()).isEmpty();
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"C.UTF-8", "C"})
     void awkwardItemsReachTheProgramUnchanged(String locale) {

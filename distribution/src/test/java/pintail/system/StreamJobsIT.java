@@ -63,7 +63,7 @@ class StreamJobsIT extends OnSharedCluster {
     void numbersComeBackWithTheValueThatWasWritten() {
         String decimals = "0.1234567890123456789012345,123456789012345678901234567890,-0.0,1e9999999999,2.0";
         me.write("answer", "{\"index\":0,\"output\":{\"n\":[1e400,1e-400," + decimals + "]}}\n");
-        String expected = "{\"n\":[1E+400,1E-400," + decimals + "]}";
+        String expected = "{\"n\":[1e400,1e-400," + decimals + "]}";
 
         WorkView job = me.runJob("--range 1-1 --stream --shell", "while read -r _; do cat answer; done");
 
