@@ -20,6 +20,9 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
     /** The kernel may log for a while between hitting a limit and killing. There are about ten looks a second. */
     private static final int RECENT_LOOKS = 20;
 
+    /** Hits are counted less often than kills, since they only tell whose fault a kill was. */
+    private static final int LOOKS_PER_SAMPLE = 5;
+
     private List<Path> folders() {
         return Stream.of(pids, memory, cpu, cpuacct).distinct().map(Path::of).toList();
     }
@@ -60,6 +63,7 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
             private long memoryLimit = firstLimit;
             private long limitHits;
             private int looksSinceHit = RECENT_LOOKS;
+ private int looks;
 
             @Override
             public boolean resize(Launch.Limits limits) throws IOException {
@@ -82,9 +86,12 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
             @Override
             public Optional<ShareStatus.End> outOfMemory() {
                 long kills = KernelFiles.field(KernelFiles.read(Path.of(memory, "memory.oom_control")), "oom_kill");
+                if (kills == 0 && ++looks % LOOKS_PER_SAMPLE != 0) {
+                    return Optional.empty();
+                }
                 long hits = KernelFiles.number(Path.of(memory, "memory.failcnt"))
                         + KernelFiles.number(Path.of(memory, "memory.memsw.failcnt"));
-                looksSinceHit = hits > limitHits ? 0 : Math.min(RECENT_LOOKS, looksSinceHit + 1);
+                looksSinceHit = hits > limitHits ? 0 : Math.min(RECENT_LOOKS, looksSinceHit + LOOKS_PER_SAMPLE);
                 limitHits = hits;
                 if (kills == 0) {
                     return Optional.empty();

@@ -21,7 +21,7 @@ final class ProgressReporter {
     static final long URGENT_MILLIS = 10;
 
     static final long IDLE_STEP_MILLIS = 250;
-    private static final long COUNTS_MILLIS = 100;
+    private static final long COUNTS_MILLIS = 250;
     private static final long HEARTBEAT_MILLIS = 2000;
 
     /** {@code exhausted} says that there is nothing left to hand out. */
