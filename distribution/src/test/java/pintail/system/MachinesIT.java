@@ -42,6 +42,7 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Extended;
@@ -202,6 +203,11 @@ class MachinesIT {
         Machine heir = nodes.get(1);
 
         machines.cutOff(victim);
+        // A driver goes on serving its own node's process, and its results count until it has a successor.
+        soon().until(() -> work(job.id()).processes().stream()
+                .anyMatch(process -> process.role() == Role.DRIVER
+                        && process.state() == ProcessState.Running
+                        && !process.node().value().equals(victim.name())));
         letGo(folder, victim);
         letGo(folder, heir);
         soon().untilAsserted(() -> assertThat(a.user().lines(folder + "/ran." + heir.name()))

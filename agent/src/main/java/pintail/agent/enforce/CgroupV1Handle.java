@@ -63,7 +63,7 @@ record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) im
             private long memoryLimit = firstLimit;
             private long limitHits;
             private int looksSinceHit = RECENT_LOOKS;
- private int looks;
+            private int looks;
 
             @Override
             public boolean resize(Launch.Limits limits) throws IOException {
