@@ -3,7 +3,9 @@ package pintail.orchestrator.database;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -47,7 +49,11 @@ final class StoreFile {
     }
 
     String url() {
-        return "jdbc:h2:file:" + folder.resolve("pintail") + H2_SETTINGS;
+        return urlOf("pintail");
+    }
+
+    private String urlOf(String name) {
+        return "jdbc:h2:file:" + folder.resolve(name) + H2_SETTINGS;
     }
 
     Path markerFile() {
@@ -59,15 +65,40 @@ final class StoreFile {
         if (file.length() == 0) {
             return 0;
         }
-        try (Connection connection = DriverManager.getConnection(url() + ";ACCESS_MODE_DATA=r");
-                ResultSet row = connection.createStatement().executeQuery("select commits from cluster")) {
-            return row.next() ? row.getLong(1) : 0;
+        try (Connection connection = DriverManager.getConnection(url() + ";ACCESS_MODE_DATA=r")) {
+            return commitsIn(connection);
         } catch (SQLException failure) {
             // H2 has found nothing in the file, and tried to begin a new database there.
             if (failure.getErrorCode() == ErrorCode.DATABASE_IS_READ_ONLY) {
                 return 0;
             }
+            // After a crash, H2 saves its own repairs to a large store once they pass a size, even when it may only
+            // read.
+            if (failure.getCause() instanceof MVStoreException store
+                    && store.getErrorCode() == DataUtils.ERROR_WRITING_FAILED) {
+                return peekAtCopy();
+            }
             throw failure;
+        }
+    }
+
+    private long peekAtCopy() throws SQLException {
+        Path copy = folder.resolve("trial.mv.db");
+        try {
+            Files.copy(file.toPath(), copy, StandardCopyOption.REPLACE_EXISTING);
+            try (Connection connection = DriverManager.getConnection(urlOf("trial") + ";MAX_COMPACT_TIME=0")) {
+                return commitsIn(connection);
+            }
+        } catch (IOException failure) {
+            throw new SQLException("cannot copy the store, to check it after a crash", failure);
+        } finally {
+            var unused = copy.toFile().delete();
+        }
+    }
+
+    private static long commitsIn(Connection connection) throws SQLException {
+        try (ResultSet row = connection.createStatement().executeQuery("select commits from cluster")) {
+            return row.next() ? row.getLong(1) : 0;
         }
     }
 

@@ -8,6 +8,7 @@ import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.apache.activemq.command.BrokerInfo;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.transport.Threads;
+import pintail.transport.process.KernelFiles;
 
 /**
  * Listens for the broker's clients. It takes connections as soon as it is made, so that TLS handshakes overlap a head's
@@ -39,6 +43,11 @@ public final class SelectorServer extends TransportServerSupport {
 
     /** Time in which the client waits for this server does not count. */
     private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(45);
+
+    /** Descriptors that clients may not take, since the head needs them for its store, its jars and its API. */
+    private static final int RESERVED_FILES = 400;
+
+    private final long maxSockets = maxSockets();
 
     final long loginTicks;
 
@@ -81,6 +90,13 @@ public final class SelectorServer extends TransportServerSupport {
         loops.forEach(Thread::start);
     }
 
+    private static long maxSockets() {
+        Matcher limit =
+                Pattern.compile("Max open files +(\\d+)").matcher(KernelFiles.read(Path.of("/proc/self/limits")));
+        long files = limit.find() ? Long.parseLong(limit.group(1)) : Long.MAX_VALUE;
+        return files - Math.min(RESERVED_FILES, files / 2);
+    }
+
     private final class Acceptor implements SelectorLoop.Handler {
         private final SelectionKey key;
         private int nextLoop;
@@ -95,6 +111,13 @@ public final class SelectorServer extends TransportServerSupport {
                 for (SocketChannel channel = listener.accept(); channel != null; channel = listener.accept()) {
                     nextLoop = (nextLoop + 1) % loops.size();
                     serve(channel, loops.get(nextLoop));
+                    if (loops.stream()
+                                    .mapToInt(loop -> loop.selector.keys().size())
+                                    .sum()
+                            >= maxSockets) {
+                        throw new IOException(
+                                "it has " + maxSockets + " connections, and its limit on open files allows no more");
+                    }
                 }
             } catch (IOException failure) {
                 LOG.warn("The broker cannot take a connection, and pauses: {}", failure.getMessage());
