@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -59,7 +60,8 @@ class BrokerLinkTest {
         assertThat(received).containsExactly(new Messenger.Received<>(Identity.of(NODE), 0, "café"));
     }
 
-    @Test
+    /** The refusal races with the start of the connection, so one try proves little. */
+    @RepeatedTest(20)
     void refusesAnyoneWithoutThisClustersCredential() {
         TokenSigner stranger = new TokenSigner("another key".getBytes(UTF_8), InstantSource.system());
         for (Secret token : List.of(

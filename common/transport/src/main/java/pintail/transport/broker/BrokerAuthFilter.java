@@ -2,6 +2,7 @@ package pintail.transport.broker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiPredicate;
@@ -48,6 +49,22 @@ final class BrokerAuthFilter extends BrokerFilter {
 
     @Override
     public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
+        LoginListener listener = info.getTransportContext() instanceof LoginListener own ? own : null;
+        try {
+            authenticate(context, info);
+        } catch (SecurityException refusal) {
+            if (listener != null) {
+                listener.loginRefused(refusal);
+            }
+            throw refusal;
+        }
+        super.addConnection(context, info);
+        if (listener != null) {
+            listener.loginAccepted();
+        }
+    }
+
+    private void authenticate(ConnectionContext context, ConnectionInfo info) throws IOException, InterruptedException {
         TokenClaims claims = signer.verify(requireNonNullElse(info.getPassword(), ""))
                 .filter(given -> given.identity().kind().usesBroker())
                 .orElseThrow(() -> new SecurityException(BrokerLink.FOREIGN));
@@ -62,10 +79,6 @@ final class BrokerAuthFilter extends BrokerFilter {
             context.setSecurityContext(runners.open(context.getConnection(), cluster));
         } else {
             context.setSecurityContext(sessions.admit(context.getConnection(), claims));
-        }
-        super.addConnection(context, info);
-        if (info.getTransportContext() instanceof LoginListener listener) {
-            listener.loginAccepted();
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.command.ConnectionControl;
 import org.apache.activemq.command.ConnectionInfo;
+import org.apache.activemq.command.ExceptionResponse;
 import org.apache.activemq.command.KeepAliveInfo;
 import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.WireFormatInfo;
@@ -139,6 +140,16 @@ final class SelectorTransport extends TransportSupport implements SelectorLoop.H
     public void loginAccepted() {
         accepted = true;
         socket.allowLargePackets(true);
+    }
+
+    @Override
+    public void loginRefused(SecurityException why) throws IOException {
+        ConnectionInfo refused = login;
+        if (refused != null && refused.isResponseRequired()) {
+            ExceptionResponse response = new ExceptionResponse(why);
+            response.setCorrelationId(refused.getCommandId());
+            oneway(response);
+        }
     }
 
     void awaitLogin(Duration longest) throws InterruptedException {
