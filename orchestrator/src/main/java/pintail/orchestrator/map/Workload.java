@@ -87,7 +87,7 @@ public sealed interface Workload permits JobWorkload, ReservationWorkload, Insta
         return false;
     }
 
-    /** Whether its processes get SIGHUP and time to finish, and not SIGTERM, once the work has run its course. */
+    /** Whether its processes get time to finish before SIGTERM once the work has run its course. */
     default boolean drainsAtEnd() {
         return true;
     }
